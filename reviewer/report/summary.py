@@ -1,0 +1,137 @@
+"""The sentences that every renderer shares."""
+
+from reviewer.prose import code, count, listing, signed
+from reviewer.results import ChecklistItem, FileChange, Measurement, Review, TestOutcome, Verdict
+from reviewer.units.languages import family_of
+
+SHOWN_ITEMS = 5
+CAVEAT = "Size shows where to look, not whether the logic is right."
+VERDICT_NAMES: dict[Verdict, str] = {
+    "blocked": "Blocked",
+    "close-review": "Close review",
+    "standard-review": "Standard review",
+    "light-review": "Light review",
+}
+
+
+def headline(review: Review) -> str:
+    name = VERDICT_NAMES[review.verdict]
+    if review.verdict == "blocked":
+        return f"{name}: tests fail"
+    if not review.files:
+        return f"{name}: nothing changed"
+    shown, _ = split_checklist(review)
+    return f"{name}: {count(len(shown), 'thing')} to check" if shown else name
+
+
+def split_checklist(review: Review) -> tuple[list[ChecklistItem], list[ChecklistItem]]:
+    """The items to show, and those to fold away. A blocked change shows its failures alone."""
+    leading = review.checklist
+    if review.verdict == "blocked":
+        leading = tuple(item for item in leading if item.id.startswith("test-failed"))
+    shown = list(leading[:SHOWN_ITEMS])
+    return shown, [item for item in review.checklist if item not in shown]
+
+
+def tests_sentence(tests: TestOutcome, commit: str) -> str:
+    at = f"at {code(commit[:7])}"
+    if tests.status == "not-run":
+        return f"Tests were not run {at}."
+    if tests.status == "unconfirmed":
+        return f"Tests are unconfirmed {at}: {tests.reason}."
+    if tests.exit_code_only:
+        verb = "succeeds" if tests.status == "passed" else "fails"
+        return f"The test command {verb} {at} (exit code only)."
+    skipped = f" ({tests.skipped:,} skipped)" if tests.skipped else ""
+    if tests.status == "passed":
+        if not tests.passed:
+            return f"Tests pass {at}."
+        return f"{count(tests.passed, 'test passes', 'tests pass')} {at}{skipped}."
+    if not tests.failed:
+        return f"Tests fail {at}: {tests.reason}."
+    passing = f"; {count(tests.passed, 'passes', 'pass')}" if tests.passed else ""
+    return f"{count(len(tests.failed), 'test fails', 'tests fail')} {at}{passing}{skipped}."
+
+
+def tests_provenance(tests: TestOutcome) -> str | None:
+    if tests.source is None:
+        return None
+    took = f" in {tests.seconds:,.0f} s" if tests.seconds and tests.seconds >= 1 else ""
+    interpreter = f", with {code(tests.python)}" if tests.python else ""
+    return f"Tests: {tests.source}{took}{interpreter}."
+
+
+def size_sentence(measurement: Measurement) -> str:
+    sentences = []
+    for language, totals in measurement.totals.items():
+        files = [
+            file
+            for file in measurement.files
+            if file.role == "implementation" and family_of(file.language) == language
+        ]
+        if not files:
+            continue
+        moves = f" ({totals.review_churn:,} without moves)" if totals.review_churn < totals.churn else ""
+        incomplete = "" if totals.complete else ", not counting what could not be measured"
+        sentences.append(
+            f"Net {signed(totals.net_units)} units, churn {totals.churn:,}{moves} "
+            f"in {count(len(files), f'{language} implementation file')}{incomplete}."
+        )
+    return " ".join(sentences) or "No implementation code was measured."
+
+
+def skip_sentence(measurement: Measurement) -> str | None:
+    """What the reader can pass over."""
+    files = measurement.files
+    cosmetic = [file for file in files if file.cosmetic and file.status == "modified"]
+    renamed = [file for file in files if file.cosmetic and file.status == "renamed"]
+    generated = [file for file in files if file.role == "generated" and not (file.migration or file.cosmetic)]
+    moved = [d for file in files for d in file.definitions if d.status == "moved" and not d.moved_to]
+    skippable = [
+        count(len(group), one, many)
+        for group, one, many in [
+            (cosmetic, "file with formatting or comments only", "files with formatting or comments only"),
+            (renamed, "file that was only renamed", "files that were only renamed"),
+            (moved, "definition that only moved", "definitions that only moved"),
+            (generated, "generated file", "generated files"),
+        ]
+        if group
+    ]
+    return f"Skip {listing(skippable, 4)}." if skippable else None
+
+
+def baseline_sentences(review: Review) -> list[str]:
+    return [
+        f"Held against {baseline.description}."
+        if baseline.usable
+        else f"No baseline: only {baseline.description}, and it takes 19."
+        for baseline in review.baselines
+    ]
+
+
+def authorship_sentence(review: Review) -> str:
+    if not review.authorship.ai:
+        return "No AI mark found."
+    return f"AI mark: {listing(review.authorship.evidence, 2)}."
+
+
+def file_remark(file: FileChange) -> str:
+    """What sets a file apart in the list of all files, if anything."""
+    remarks = []
+    if file.old_path:
+        remarks.append(f"renamed from {code(file.old_path)}")
+    elif file.status != "modified":
+        remarks.append(file.status)
+    if file.unmeasured:
+        remarks.append(f"not measured: {file.unmeasured}")
+    elif file.cosmetic:
+        remarks.append("same code")
+    return ", ".join(remarks)
+
+
+def file_size(file: FileChange) -> str:
+    if file.churn is not None:
+        return f"+{file.units_added:,} −{file.units_deleted:,} units"
+    if file.lines_added is not None:
+        return f"+{file.lines_added:,} −{file.lines_deleted:,} lines"
+    return ""

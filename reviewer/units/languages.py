@@ -1,0 +1,54 @@
+"""Which module measures which file."""
+
+import re
+from importlib import import_module
+from posixpath import splitext
+from typing import NamedTuple, Protocol, cast
+
+from reviewer.units.outline import Outline
+
+
+class Reader(Protocol):
+    """What a language's module provides. Both functions give the same outline, or raise Unmeasurable."""
+
+    def read_whole(self, source: bytes, path: str) -> Outline:
+        """Parse all of the file."""
+
+    def read(self, source: bytes, path: str) -> Outline:
+        """Parse only the pieces that no earlier call has met."""
+
+
+class Language(NamedTuple):
+    name: str
+    # Totals and baselines are kept per family.
+    family: str
+    suffixes: tuple[str, ...]
+    module: str
+
+    def reader(self) -> Reader:
+        return cast(Reader, import_module(self.module))
+
+
+LANGUAGES = (Language("python", "python", (".py", ".pyi", ".pyw"), "reviewer.units.python.reader"),)
+
+# Source that we cannot measure, and so must not pass over in silence.
+_OTHER_SOURCE = re.compile(
+    r"\.(c|cc|cpp|cxx|h|hh|hpp|cu|m|mm|cs|fs|go|rs|zig|java|kt|kts|scala|groovy|clj|swift|dart|rb|php|pl|pm"
+    r"|lua|r|jl|ex|exs|erl|hs|ml|elm|nim|sol|sh|bash|zsh|fish|ps1|bat|sql|pyx|pxd|vue|svelte|astro|f90"
+    r"|ts|tsx|mts|cts|js|jsx|mjs|cjs)$",
+    re.IGNORECASE,
+)
+
+_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+
+
+def language_of(path: str) -> Language | None:
+    return _BY_SUFFIX.get(splitext(path)[1])
+
+
+def family_of(name: str | None) -> str | None:
+    return next((language.family for language in LANGUAGES if language.name == name), None)
+
+
+def is_source(path: str) -> bool:
+    return language_of(path) is not None or _OTHER_SOURCE.search(path) is not None
