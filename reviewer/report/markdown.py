@@ -1,0 +1,172 @@
+"""The review as the body of a pull request comment."""
+
+import re
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from reviewer.prose import code, count, listing
+from reviewer.report import comment_state, summary
+from reviewer.report.markdown_text import inline
+from reviewer.results import ChecklistItem, FileChange, ReadingStop, Review
+
+# GitHub takes 65,536. The rest is room for the carriage returns that its editor adds on a tick.
+MAX_BYTES = 60_000
+# With the cap on a sentence, this keeps all that stands above the fold well within MAX_BYTES.
+_MAX_URL = 1_000
+_SECTION_OVERHEAD = 200
+_MORE_ITEMS = "More to check"
+# GitHub shows these rendered, without line numbers, unless it is asked for the plain file.
+_RENDERED_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".csv", ".tsv", ".ipynb", ".svg")
+
+
+class _Section(Struct, frozen=True):
+    """A list in the fold. When it has to be cut, the lines in `keep` go last."""
+
+    title: str
+    noun: str
+    lines: Sequence[str]
+    keep: frozenset[str] = frozenset()
+
+
+def render(review: Review, repository_url: str | None = None, *, ticks: frozenset[str] = frozenset()) -> str:
+    """The comment's exact body. `ticks` are those of the comment that it replaces."""
+    writer = _Writer(review, repository_url, ticks)
+    shown, folded = summary.split_checklist(review)
+    tests = [summary.tests_sentence(review.tests, review.head_commit), *review.tests.notes]
+    above = [
+        f"{comment_state.header(review.head_commit)}\n### {summary.headline(review)}",
+        writer.text(*tests),
+        "\n".join(map(writer.item, shown)),
+        writer.text(summary.size_sentence(review), summary.skip_sentence(review)),
+    ]
+    footer = f"<sub>{writer.text(summary.authorship_sentence(review))} {summary.CAVEAT}</sub>"
+    room = MAX_BYTES - _size([*above, footer])
+    return "\n\n".join(filter(None, [*above, _fold(writer.sections(folded), room), footer])) + "\n"
+
+
+class _Writer:
+    """Writes the lines of one review."""
+
+    def __init__(self, review: Review, repository_url: str | None, ticks: frozenset[str]) -> None:
+        self._review = review
+        self._repository_url = repository_url and quote(repository_url.rstrip("/"), safe=":/%")
+        self._ticks = ticks
+        self._python = review.tests.python and _last_components(review.tests.python)
+        self._deleted = {(file.path, None) for file in review.files if file.status == "deleted"} | {
+            (file.path, definition.name)
+            for file in review.files
+            for definition in file.definitions
+            if definition.status == "deleted"
+        }
+        self._old_paths = {file.path: file.old_path for file in review.files if file.old_path}
+
+    def text(self, *sentences: str | None) -> str:
+        text = " ".join(filter(None, sentences))
+        if self._review.tests.python and self._python:
+            text = text.replace(self._review.tests.python, self._python)
+        return inline(text)
+
+    def item(self, item: ChecklistItem) -> str:
+        place = item.path and f"({self._place(item.path, item.line, item.end_line, in_base=item.in_base)})"
+        parts = [
+            f"**{self.text(item.title + ':')}**",
+            self.text(item.evidence),
+            place,
+            self.text(item.question),
+        ]
+        return comment_state.checkbox(item, " ".join(filter(None, parts)), self._ticks)
+
+    def sections(self, folded: Sequence[ChecklistItem]) -> list[_Section]:
+        review = self._review
+        items = [self.item(item) for item in folded]
+        provenance = summary.tests_provenance(replace(review.tests, python=self._python))
+        notes = [*summary.baseline_sentences(review), provenance, *review.notes]
+        ticked = frozenset(line for line in items if line.startswith("- [x]"))
+        sections = [
+            _Section(_MORE_ITEMS, "more item", items, ticked),
+            _Section("Reading order", "more place", [self._stop(stop) for stop in review.reading_order]),
+            _Section("All files", "more file", [self._file(file) for file in review.files]),
+            _Section("Notes", "more note", [f"- {self.text(note)}" for note in notes if note]),
+        ]
+        return [section for section in sections if section.lines]
+
+    def _stop(self, stop: ReadingStop) -> str:
+        in_base = bool({(stop.path, stop.definition), (stop.path, None)} & self._deleted)
+        place = self._place(stop.path, stop.line if stop.definition else None, in_base=in_base)
+        name = f"{code(stop.definition)} in " if stop.definition else ""
+        # Markdown numbers the list itself.
+        return f"1. {name}{place}: {self.text(stop.reason)}"
+
+    def _file(self, file: FileChange) -> str:
+        facts = ", ".join(filter(None, [file.role, summary.file_size(file), summary.file_remark(file)]))
+        return f"- {code(file.path)}: {self.text(facts)}"
+
+    def _place(self, path: str, line: int | None, end_line: int | None = None, *, in_base: bool) -> str:
+        if in_base:
+            path = self._old_paths.get(path, path)
+        label = code(f"{path}:{line}" if line else path)
+        url = self._url(
+            self._review.base_commit if in_base else self._review.head_commit, path, line, end_line
+        )
+        return (f"[{label}]({url})" if url else label) + (" before the change" if in_base else "")
+
+    def _url(self, commit: str, path: str, line: int | None, end_line: int | None) -> str | None:
+        # A browser would follow ".." out of the repository.
+        if not self._repository_url or ".." in path.split("/"):
+            return None
+        try:
+            url = f"{self._repository_url}/blob/{commit}/{quote(path, errors='surrogateescape')}"
+        except UnicodeEncodeError:
+            return None
+        if line:
+            url += "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
+            url += f"#L{line}-L{end_line}" if end_line and end_line > line else f"#L{line}"
+        return url if len(url) <= _MAX_URL else None
+
+
+def _last_components(path: str) -> str:
+    """Enough to tell environments apart, without the name of someone's home folder."""
+    components = re.findall(r"[^/\\]+", path)
+    return path if len(components) <= 3 else "/".join(["…", *components[-3:]])
+
+
+def _size(lines: Iterable[str]) -> int:
+    return sum(len(line.encode()) + 2 for line in lines)
+
+
+def _fold(sections: Sequence[_Section], room: int) -> str:
+    if not sections:
+        return ""
+    names = [
+        count(len(section.lines), section.noun) if section.title == _MORE_ITEMS else section.title.lower()
+        for section in sections
+    ]
+    opening = f"<details><summary>{listing(names, 4).capitalize()}</summary>"
+    room -= _SECTION_OVERHEAD * (len(sections) + 1)
+    # Smallest first, so that what a short list leaves of its share goes to the longer ones.
+    written = {}
+    for done, section in enumerate(sorted(sections, key=lambda section: _size(section.lines))):
+        lines = _fit(section, room // (len(sections) - done))
+        room -= _size(lines)
+        written[section.title] = _write_section(section, lines)
+    return "\n\n".join([opening, *(written[section.title] for section in sections), "</details>"])
+
+
+def _fit(section: _Section, room: int) -> list[str]:
+    kept = []
+    for index, line in sorted(enumerate(section.lines), key=lambda pair: pair[1] not in section.keep):
+        room -= _size([line])
+        if room < 0:
+            break
+        kept.append(index)
+    return [section.lines[index] for index in sorted(kept)]
+
+
+def _write_section(section: _Section, lines: Sequence[str]) -> str:
+    blocks = [f"**{section.title}**", "\n".join(lines)]
+    if cut := len(section.lines) - len(lines):
+        blocks.append(f"Cut to fit GitHub's limit: {count(cut, section.noun)}. `--format json` has them all.")
+    return "\n\n".join(filter(None, blocks))

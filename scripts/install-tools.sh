@@ -1,0 +1,54 @@
+#!/bin/sh
+# Installs the programs that some tests need into .tools/, each with a link in .tools/bin.
+# Safe to repeat: what is already there at the pinned version is left alone.
+set -eu
+
+NODE_MAJOR=24
+EMULATE=0.12.2 # Keep pinned: other versions under this name are a different program.
+OPENAPI=24.0.0
+
+tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
+mkdir -p "$tools/bin"
+PATH="$tools/bin:$PATH"
+
+fail() {
+    echo "install-tools: $*" >&2
+    exit 1
+}
+
+# from_conda_forge FOLDER SPEC
+from_conda_forge() {
+    command -v micromamba >/dev/null || fail "$2 is needed. Put it, or micromamba, on PATH."
+    echo "Installing $2" >&2
+    rm -rf "${tools:?}/$1"
+    micromamba create --quiet --yes --prefix "$tools/$1" --override-channels -c conda-forge "$2" >&2 ||
+        fail "micromamba could not install $2."
+}
+
+# from_npm NAME VERSION
+from_npm() {
+    manifest="$tools/npm/node_modules/$1/package.json"
+    [ "$(node -p 'require(process.argv[1]).version' "$manifest" 2>/dev/null)" = "$2" ] && return
+    command -v npm >/dev/null || fail "npm is needed to install $1. Put it on PATH."
+    echo "Installing $1@$2" >&2
+    mkdir -p "$tools/npm"
+    npm install --prefix "$tools/npm" --save-exact --no-package-lock --ignore-scripts \
+        --no-audit --no-fund --no-update-notifier --loglevel error "$1@$2" >&2 ||
+        fail "npm could not install $1@$2."
+}
+
+install_node() {
+    major="$(node -p 'parseInt(process.versions.node)' 2>/dev/null || echo 0)"
+    if [ "$major" -lt "$NODE_MAJOR" ]; then
+        from_conda_forge node "nodejs=$NODE_MAJOR"
+        ln -sf ../node/bin/node ../node/bin/npm "$tools/bin/"
+        hash -r
+    fi
+}
+
+install_node
+from_npm emulate "$EMULATE"
+ln -sf ../npm/node_modules/.bin/emulate "$tools/bin/"
+from_npm @octokit/openapi "$OPENAPI"
+# The other descriptions take 400 MB.
+find "$tools/npm/node_modules/@octokit/openapi/generated" -name '*.json' ! -name api.github.com.json -delete

@@ -1,0 +1,30 @@
+"""Finds what scripts/install-tools.sh installs. Without it a test skips, except in CI, where it fails."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+TOOLS = Path(__file__).resolve().parents[2] / ".tools"
+
+
+def search_path() -> str:
+    """PATH with our programs first, so that one of them finds another."""
+    return os.pathsep.join([str(TOOLS / "bin"), os.environ.get("PATH", os.defpath)])
+
+
+def require(name: str) -> Path:
+    return Path(shutil.which(name, path=search_path()) or _missing(name))
+
+
+def require_npm_file(path: str) -> Path:
+    file = TOOLS / "npm" / "node_modules" / path
+    return file if file.is_file() else _missing(path)
+
+
+def _missing(name: str):
+    reason = f"{name} is not installed; scripts/install-tools.sh installs it, or says why it cannot"
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
