@@ -23,6 +23,10 @@ _ACTIONS_BOT = "github-actions[bot]"
 _INSTALLATION_TOKEN_PREFIX = "ghs_"
 
 
+class PostingRefused(ReviewerError):
+    """The token is valid, but may not read the pull request or comment on it."""
+
+
 def connect(
     location: Location | None, environ: Mapping[str, str], *, sleep: Callable[[float], None] = time.sleep
 ) -> "GitHubRepository":
@@ -123,7 +127,7 @@ class GitHubRepository:
                 attempt += 1
                 wait = retry.seconds_to_wait(error, attempt - 1)
                 if wait is None or attempt == retry.ATTEMPTS or waited + wait > retry.MAX_TOTAL_WAIT:
-                    raise ReviewerError(self._explain(error, wait or 0)) from None
+                    raise self._explain(error, wait or 0) from None
                 waited += wait
                 self._sleep(wait)
 
@@ -155,7 +159,15 @@ class GitHubRepository:
         # GraphQL leaves the suffix off a bot's name in some places; REST never does.
         return str(answer["data"]["viewer"]["login"]).removesuffix("[bot]") + "[bot]"
 
-    def _explain(self, error: Exception, wait: float) -> str:
+    def _explain(self, error: Exception, wait: float) -> ReviewerError:
+        if isinstance(error, GithubException) and error.status == 403 and not retry.is_rate_limit(error):
+            return PostingRefused(
+                f"The token may not read pull requests in {self.location.full_name} ({self.quote(error)}). "
+                "Give it `pull-requests: read`, or `pull-requests: write` to post."
+            )
+        return ReviewerError(self._cause_and_remedy(error, wait))
+
+    def _cause_and_remedy(self, error: Exception, wait: float) -> str:
         api_url = self.location.api_url
         if isinstance(error, requests.exceptions.SSLError):
             return f"No trusted connection to {api_url}. Check GITHUB_API_URL, or set REQUESTS_CA_BUNDLE."
@@ -166,11 +178,6 @@ class GitHubRepository:
             return f"GitHub's rate limit is used up ({said}). Try again in {max(ceil(wait / 60), 1)} min."
         if error.status == 401:
             return f"GitHub rejects the token ({said}). Set GITHUB_TOKEN to a current one for {api_url}."
-        if error.status == 403:
-            return (
-                f"The token may not read pull requests in {self.location.full_name} ({said}). "
-                "Give it `pull-requests: read`, or `pull-requests: write` to post."
-            )
         if error.status >= 500:
             return f"GitHub keeps failing ({said}). Try again later."
         return f"GitHub turned the request down ({said}). Check GITHUB_API_URL and GITHUB_REPOSITORY."

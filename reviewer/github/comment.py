@@ -9,8 +9,7 @@ from github.IssueComment import IssueComment
 from github.PullRequest import PullRequest as RemotePullRequest
 from msgspec import Struct
 
-from reviewer.errors import ReviewerError
-from reviewer.github.client import GitHubRepository
+from reviewer.github.client import GitHubRepository, PostingRefused
 from reviewer.github.retry import is_rate_limit
 from reviewer.report.comment_state import has_marker, read_state
 from reviewer.report.markdown import render
@@ -25,10 +24,6 @@ _SENTENCES: dict[Outcome, str] = {
     "superseded": "Left the comment alone, since the reviewed commit is not the pull request's newest",
     "not-created": "Posted no comment",
 }
-
-
-class PostingRefused(ReviewerError):
-    """The token may read the pull request, but not comment on it."""
 
 
 class Posted(Struct, frozen=True):

@@ -2,7 +2,7 @@ from math import inf
 
 import pytest
 
-from reviewer.github.comment import PostingRefused
+from reviewer.github.client import PostingRefused
 from reviewer.report.markdown import render
 from tests.support.emulator_server import TOKENS, VISITOR
 from tests.support.reviews import make_file, make_item, make_review
