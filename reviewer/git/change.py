@@ -1,0 +1,111 @@
+"""The files that differ between two commits."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pygit2
+from pygit2.enums import DeltaStatus, DiffFind, DiffOption, FileMode
+
+from reviewer.git.fetch import fetch_objects
+from reviewer.git.repository import Repository
+from reviewer.git.snapshot import REGULAR_MODES, Blob, Snapshot, entry_name
+from reviewer.results import FileStatus
+
+_RENAME_CANDIDATES = 5000
+
+
+class ChangedFile(NamedTuple):
+    """`old` and `new` are None where the path is absent, a symbolic link or a submodule."""
+
+    path: str
+    old_path: str | None
+    status: FileStatus
+    old: Blob | None
+    new: Blob | None
+
+    def patch(self, flags: DiffOption = DiffOption.FORCE_TEXT) -> pygit2.Patch:
+        old, new = (blob.data if blob else b"" for blob in (self.old, self.new))
+        return pygit2.Patch.create_from(old, new, flag=flags, context_lines=0)
+
+    def line_counts(self, max_bytes: int) -> tuple[int, int] | None:
+        """Lines added and deleted, or None for what is not text of a readable size."""
+        blobs = [blob for blob in (self.old, self.new) if blob]
+        if not blobs or any(blob.size > max_bytes for blob in blobs):
+            return None
+        patch = self.patch(DiffOption.NORMAL)
+        return None if patch.delta.is_binary else patch.line_stats[1:]
+
+
+@dataclass(frozen=True)
+class Change:
+    repository: Repository
+    base_commit: str
+    head_commit: str
+    base: Snapshot
+    head: Snapshot
+    files: tuple[ChangedFile, ...]
+
+
+def read_change(repository: Repository, base: str, head: str, base_tree: str | None = None) -> Change:
+    old, new = Snapshot(repository, base_tree or base), Snapshot(repository, head)
+    files = list(differences(old, new))
+    if repository.is_partial:
+        fetch_blobs(repository, files)
+    statuses = {file.status for file in files}
+    if {"added", "deleted"} <= statuses:
+        files = _with_renames(files, old, new)
+    return Change(repository, base, head, old, new, tuple(sorted(files, key=lambda file: file.path)))
+
+
+def fetch_blobs(repository: Repository, files: Iterable[ChangedFile]) -> None:
+    fetch_objects(repository, {str(blob.oid) for file in files for blob in (file.old, file.new) if blob})
+
+
+def differences(old: Snapshot, new: Snapshot) -> Iterator[ChangedFile]:
+    """Changed paths, without renames. Unlike libgit2's diff, it never opens a folder that is unchanged."""
+    pending: list[tuple[str, Iterable[pygit2.Object], Iterable[pygit2.Object]]] = [("", old.tree, new.tree)]
+    while pending:
+        prefix, old_entries, new_entries = pending.pop()
+        before = {entry.raw_name: entry for entry in old_entries}
+        after = {entry.raw_name: entry for entry in new_entries}
+        for name in before | after:
+            a, b = before.get(name), after.get(name)
+            if a is not None and b is not None and a.id == b.id and a.filemode == b.filemode:
+                continue
+            path = prefix + entry_name(after[name] if a is None else a)
+            folders = [
+                old.subtree(entry.id) if entry is not None and entry.filemode == FileMode.TREE else ()
+                for entry in (a, b)
+            ]
+            pending.append((path + "/", folders[0], folders[1]))
+            was, now = (entry is not None and entry.filemode != FileMode.TREE for entry in (a, b))
+            if was or now:
+                status: FileStatus = "modified" if was and now else "added" if now else "deleted"
+                yield ChangedFile(path, None, status, _blob(old, a), _blob(new, b))
+
+
+def _blob(side: Snapshot, entry: pygit2.Object | None) -> Blob | None:
+    return Blob(side.repository, entry.id) if entry is not None and entry.filemode in REGULAR_MODES else None
+
+
+def _with_renames(files: list[ChangedFile], old: Snapshot, new: Snapshot) -> list[ChangedFile]:
+    by_path = {file.path: file for file in files}
+    try:
+        diff = old.tree.diff_to_tree(new.tree)
+        diff.find_similar(flags=DiffFind.FIND_RENAMES, rename_limit=_RENAME_CANDIDATES)
+    except (KeyError, pygit2.GitError):
+        # A treeless clone lacks the unchanged folders. Moved definitions are still found.
+        return files
+    for delta in diff.deltas:
+        if delta.status == DeltaStatus.RENAMED:
+            source, target = (
+                by_path[side.raw_path.decode(errors="backslashreplace")]
+                for side in (delta.old_file, delta.new_file)
+            )
+            if (source.status, target.status) == ("deleted", "added"):
+                del by_path[source.path]
+                by_path[target.path] = ChangedFile(
+                    target.path, source.path, "renamed", source.old, target.new
+                )
+    return list(by_path.values())

@@ -1,0 +1,53 @@
+"""Getting what a shallow or partial clone lacks. No ref moves."""
+
+from collections.abc import Iterable
+
+from reviewer.errors import ReviewerError
+from reviewer.git.command import GitFailed
+from reviewer.git.repository import Repository
+
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
+_TIME_LIMIT = 600
+
+
+def fetch(repository: Repository, wanted: Iterable[str], *options: str, remote: str | None = None) -> None:
+    """Fetch commits or refs into the object store. Raises GitFailed."""
+    repository.git(
+        *("-c", "gc.auto=0", "-c", "maintenance.auto=false", *_FETCH, *options, "--stdin"),
+        *("--end-of-options", remote or repository.remote or "origin"),
+        stdin="".join(f"{name}\n" for name in dict.fromkeys(wanted)),
+        timeout=_TIME_LIMIT,
+    )
+
+
+def deepen(repository: Repository, commits: int) -> bool:
+    """Extend a shallow clone's history at each of its ends, and say whether it grew."""
+    before = repository.shallow_commits
+    try:
+        fetch(repository, before, f"--deepen={commits}")
+    except GitFailed:
+        return False
+    return repository.shallow_commits != before
+
+
+def unshallow_command(repository: Repository) -> str:
+    return f"git fetch --unshallow {repository.remote or 'origin'}"
+
+
+def fetch_objects(repository: Repository, oids: Iterable[str]) -> None:
+    """Fetch in one request those of the objects that a partial clone lacks."""
+    missing = [oid for oid in oids if oid not in repository.objects]
+    if not missing:
+        return
+    try:
+        repository.git(
+            *("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--filter=blob:none", "--stdin"),
+            *("--end-of-options", repository.remote or "origin"),
+            stdin="".join(f"{oid}\n" for oid in missing),
+            timeout=_TIME_LIMIT,
+        )
+    except GitFailed as error:
+        raise ReviewerError(
+            f"This partial clone lacks files that are needed, and fetching them failed ({error.cause}). "
+            "Make the remote reachable, or clone without --filter."
+        ) from None

@@ -1,0 +1,46 @@
+"""Commits: those of a change, and those before it."""
+
+from typing import NamedTuple, cast
+
+import pygit2
+
+from reviewer.git.change import Change
+from reviewer.git.repository import Repository
+from reviewer.git.snapshot import load
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    tree: str
+    author_name: str
+    author_email: str
+    message: str
+    time: int
+
+
+def read_commit(repository: Repository, oid: str) -> Commit:
+    commit = cast(pygit2.Commit, load(repository, oid))
+    return Commit(
+        id=oid,
+        parents=tuple(map(str, commit.parent_ids)),
+        tree=str(commit.tree_id),
+        author_name=commit.author.raw_name.decode(errors="replace"),
+        author_email=commit.author.raw_email.decode(errors="replace"),
+        message=commit.raw_message.decode(errors="replace"),
+        time=commit.commit_time,
+    )
+
+
+def commits_of(change: Change) -> list[Commit]:
+    """The change's own commits, newest first."""
+    oids = change.repository.git("rev-list", change.head_commit, f"^{change.base_commit}").split()
+    return [read_commit(change.repository, oid) for oid in oids]
+
+
+def first_parent_line(repository: Repository, tip: str, limit: int) -> list[str]:
+    return repository.git("rev-list", "--first-parent", f"--max-count={limit}", tip).split()
+
+
+def annotated_commits(repository: Repository, notes_ref: str) -> set[str]:
+    return set((repository.ask("notes", f"--ref={notes_ref}", "list") or "").split()[1::2])

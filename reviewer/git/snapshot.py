@@ -1,0 +1,100 @@
+"""The files of one commit."""
+
+from collections.abc import Iterator
+from typing import cast
+
+import pygit2
+from pygit2.enums import FileMode
+
+from reviewer.errors import ReviewerError
+from reviewer.git.fetch import fetch_objects
+from reviewer.git.repository import Repository
+
+REGULAR_MODES = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE)
+
+
+def load(repository: Repository, oid: pygit2.Oid | str) -> pygit2.Object:
+    """An object, fetched first if a partial clone lacks it."""
+    try:
+        found = repository.objects.get(oid)
+        if found is None and repository.is_partial:
+            fetch_objects(repository, [str(oid)])
+            found = repository.objects.get(oid)
+    except (pygit2.GitError, OSError):
+        found = None
+    if found is None:
+        raise ReviewerError(f"Git object {oid} is missing or damaged. Run `git fsck`, or clone again.")
+    return found
+
+
+def entry_name(entry: pygit2.Object) -> str:
+    """A tree entry's name, with bytes that are not UTF-8 spelled out so that it can be printed."""
+    return (entry.raw_name or b"").decode(errors="backslashreplace")
+
+
+class Blob:
+    """A regular file's content, read when it is asked for."""
+
+    def __init__(self, repository: Repository, oid: pygit2.Oid) -> None:
+        self._repository, self.oid = repository, oid
+
+    @property
+    def size(self) -> int:
+        try:
+            return self._repository.objects.odb.read_header(self.oid)[1]
+        except (KeyError, pygit2.GitError, OSError):
+            return len(self.data)
+
+    @property
+    def data(self) -> bytes:
+        return cast(pygit2.Blob, load(self._repository, self.oid)).data
+
+    def start(self, length: int) -> bytes:
+        return bytes(memoryview(cast(pygit2.Blob, load(self._repository, self.oid)))[:length])
+
+
+class Snapshot:
+    def __init__(self, repository: Repository, revision: pygit2.Oid | str) -> None:
+        self.repository = repository
+        found = load(repository, revision)
+        self.tree = self.subtree(found.tree_id if isinstance(found, pygit2.Commit) else found.id)
+
+    def subtree(self, oid: pygit2.Oid) -> pygit2.Tree:
+        return cast(pygit2.Tree, load(self.repository, oid))
+
+    def __contains__(self, path: str) -> bool:
+        return self._entry(path) is not None
+
+    def blob(self, path: str) -> Blob | None:
+        entry = self._entry(path)
+        return (
+            Blob(self.repository, entry.id) if entry is not None and entry.filemode in REGULAR_MODES else None
+        )
+
+    def read(self, path: str) -> bytes | None:
+        blob = self.blob(path)
+        return blob.data if blob else None
+
+    def blobs(self) -> Iterator[tuple[str, Blob]]:
+        """Every regular file, with its path."""
+        pending = [("", self.tree)]
+        while pending:
+            prefix, tree = pending.pop()
+            for entry in tree:
+                if entry.filemode == FileMode.TREE:
+                    pending.append((f"{prefix}{entry_name(entry)}/", self.subtree(entry.id)))
+                elif entry.filemode in REGULAR_MODES:
+                    yield prefix + entry_name(entry), Blob(self.repository, entry.id)
+
+    def _entry(self, path: str) -> pygit2.Object | None:
+        *folders, name = path.split("/")
+        tree = self.tree
+        try:
+            for folder in folders:
+                entry = tree[folder]
+                if entry.filemode != FileMode.TREE:
+                    return None
+                tree = self.subtree(entry.id)
+            return tree[name]
+        except KeyError:
+            return None
