@@ -53,7 +53,11 @@ class Definition:
 
 
 def digest(tokens: Iterable[str]) -> bytes:
-    return blake2b("\0".join(tokens).encode(), digest_size=12).digest()
+    return blake2b("\0".join(tokens).encode(errors="surrogatepass"), digest_size=12).digest()
+
+
+def fingerprint(*tokens: str) -> str:
+    return digest(tokens)[:6].hex()
 
 
 def units_of(outline: Outline) -> list[str]:

@@ -1,0 +1,116 @@
+"""The fast path: cut a file at its definitions and methods, and parse each distinct piece once.
+
+The cut is a guess from the text. What makes it safe is that every piece must parse alone, so a cut
+inside a string or a bracket fails, and the caller reads the file whole.
+"""
+
+import ast
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from reviewer.units.outline import Outline, Part
+from reviewer.units.python.walker import walk
+
+Parser = Callable[[str], ast.Module]
+
+_MAX_CACHED_CHARACTERS = 12_000_000
+_FIRST_METHOD = re.compile(r"\n( +)(?:def |async def |@)")
+_AFTER_CLASS = re.compile(r"\n(?=[A-Za-z_])")
+_CLASS_LINE = re.compile(r"^class ", re.MULTILINE)
+
+
+class BadCut(Exception):
+    """The pieces parse, but not as the cut expected."""
+
+
+class _Piece(NamedTuple):
+    parts: list[Part]
+    lines: int
+    # The name and body indentation of the class that the piece ends with.
+    open_class: tuple[str, int] | None
+
+
+_pieces: dict[tuple[str, bool, str], _Piece] = {}
+_cached_characters = 0
+
+
+def read_in_pieces(text: str, parse: Parser) -> Outline:
+    outline: Outline = []
+    offset = 0
+    for chunk in _split(text, ""):
+        (head, *methods), indent, tail = _split_class(chunk)
+        first = _piece(head, parse, starts_file=not outline and offset == 0)
+        outline += [(part, offset) for part in first.parts]
+        offset += first.lines
+        if not methods:
+            continue
+        if first.open_class is None or first.open_class[1] != len(indent):
+            raise BadCut
+        footer = outline.pop()
+        for method in methods:
+            piece = _piece(method, parse, class_name=first.open_class[0])
+            outline += [(part, offset - 1) for part in piece.parts]
+            offset += piece.lines
+        outline.append(footer)
+        if tail:
+            piece = _piece(tail, parse)
+            outline += [(part, offset) for part in piece.parts]
+            offset += piece.lines
+    return outline
+
+
+@cache
+def _definition_start(indent: str) -> re.Pattern[str]:
+    return re.compile(rf"\n{indent}(?:def |async def |class |@)")
+
+
+def _split(text: str, indent: str) -> list[str]:
+    """Cut before each definition at this indentation, or before its first decorator."""
+    starts = [0]
+    decorated = text.startswith(indent + "@")
+    for match in _definition_start(indent).finditer(text):
+        if not decorated:
+            starts.append(match.start() + 1)
+        decorated = match[0][-1] == "@"
+    return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+
+
+def _split_class(chunk: str) -> tuple[list[str], str, str]:
+    """A class's pieces, their indentation, and the statements after it. Anything else stays whole."""
+    class_line = chunk.startswith(("class ", "@")) and _CLASS_LINE.search(chunk)
+    if class_line:
+        after = _AFTER_CLASS.search(chunk, class_line.end())
+        end = after.end() if after else len(chunk)
+        if method := _FIRST_METHOD.search(chunk, class_line.end(), end):
+            pieces = _split(chunk[:end], method[1])
+            # The header keeps the first method, so that it has a body.
+            if len(pieces) > 2:
+                return [pieces[0] + pieces[1], *pieces[2:]], method[1], chunk[end:]
+    return [chunk], "", ""
+
+
+def _piece(text: str, parse: Parser, *, class_name: str = "", starts_file: bool = False) -> _Piece:
+    global _cached_characters
+    key = (class_name, starts_file, text)
+    piece = _pieces.get(key)
+    if piece is None:
+        if _cached_characters > _MAX_CACHED_CHARACTERS:
+            _pieces.clear()
+            _cached_characters = 0
+        piece = _pieces[key] = _parse_piece(text, parse, class_name, starts_file)
+        _cached_characters += len(text)
+    return piece
+
+
+def _parse_piece(text: str, parse: Parser, class_name: str, starts_file: bool) -> _Piece:
+    module = parse(f"class {class_name}:\n{text}" if class_name else text)
+    parts = walk(module, starts_file=starts_file)
+    if class_name:
+        if len(module.body) != 1:
+            raise BadCut
+        return _Piece(parts[1:-1], text.count("\n"), None)
+    last = module.body[-1] if module.body else None
+    open_class = (last.name, last.body[0].col_offset) if isinstance(last, ast.ClassDef) else None
+    return _Piece(parts, text.count("\n"), open_class)

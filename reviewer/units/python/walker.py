@@ -1,0 +1,177 @@
+"""Python's coding units: the one walk over an `ast` tree."""
+
+import ast
+from functools import cache
+from typing import Any, NamedTuple
+
+from reviewer.units.outline import END_BLOCK, MODULE, Part, digest
+
+_FREE = {"Expr", "arguments", "withitem", "FormattedValue"}
+_IDENTIFIER_FIELDS = {"id", "attr", "name", "arg", "asname", "module", "kwd_attrs", "rest"}
+# `str` is a t-string's source text, and `kind` a string's u prefix: both are spelling.
+_SKIPPED_FIELDS = {"ctx", "op", "ops", "type_comment", "kind", "str"}
+_BRANCHES = {
+    *("FunctionDef", "AsyncFunctionDef", "Lambda", "If", "IfExp"),
+    *("For", "AsyncFor", "While", "ExceptHandler"),
+}
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
+
+
+class _Kind(NamedTuple):
+    name: str
+    # Last field first, as the stack wants them.
+    fields: tuple[str, ...]
+    is_definition: bool
+
+
+@cache
+def _kind_of(node_type: Any) -> _Kind:
+    fields = tuple(field for field in reversed(node_type._fields) if field not in _SKIPPED_FIELDS)
+    return _Kind(node_type.__name__, fields, issubclass(node_type, _DEFINITIONS))
+
+
+def walk(module: ast.Module, *, starts_file: bool = True) -> list[Part]:
+    parts: list[Part] = []
+    _walk_scope(_without_docstring(module.body) if starts_file else module.body, MODULE, parts)
+    return parts
+
+
+def _without_docstring(body: list[ast.stmt]) -> list[ast.stmt]:
+    match body:
+        case [ast.Expr(value=ast.Constant(value=str())), *rest]:
+            return rest
+    return body
+
+
+def _walk_scope(statements: list[ast.stmt], owner: str, parts: list[Part]) -> None:
+    for statement in statements:
+        _Run(owner, statement.lineno, statement.end_lineno, parts).walk([statement], splits=True)
+
+
+def _walk_definition(node: Any, scope: str, parts: list[Part]) -> None:
+    name = node.name if scope == MODULE else f"{scope}.{node.name}"
+    if isinstance(node, _FUNCTIONS):
+        _Run(name, node.lineno, node.end_lineno, parts, opens=True).walk([node])
+        return
+    body = _without_docstring(node.body)
+    type_params = getattr(node, "type_params", [])
+    header = _Run(name, node.lineno, node.lineno, parts, opens=True)
+    header.units.append(f"ClassDef {node.name}")
+    header.tree.append(f"ClassDef {node.name} {len(node.bases)} {len(node.keywords)}")
+    header.walk([*node.bases, *node.keywords])
+    _walk_scope(body, name, parts)
+    footer = _Run(name, node.lineno, node.lineno, parts)
+    footer.tree.append(f"EndClass {len(node.decorator_list)}")
+    footer.walk([*([END_BLOCK] if body else []), *node.decorator_list, *type_params])
+
+
+class _Run:
+    """Gathers units for one owner, and hands them over as parts."""
+
+    def __init__(
+        self, owner: str, line: int, end_line: int | None, parts: list[Part], *, opens: bool = False
+    ) -> None:
+        self.owner, self.line, self.end_line = owner, line, end_line or line
+        self.parts, self.opens = parts, opens
+        self.units: list[str] = []
+        self.tree: list[str] = []
+        self.branches = 0
+
+    def flush(self) -> None:
+        if self.tree:
+            units, tree = tuple(self.units), digest(self.tree)
+            self.parts.append(
+                Part(self.owner, self.opens, units, tree, self.branches, self.line, self.end_line)
+            )
+            self.units.clear()
+            self.tree.clear()
+            self.branches = 0
+
+    def walk(self, roots: list[Any], *, splits: bool = False) -> None:
+        """With `splits`, a definition on the way gets parts of its own."""
+        units, tree = self.units, self.tree
+        # A stack, since valid code nests deeper than Python recurses.
+        stack = roots[::-1]
+        while stack:
+            node = stack.pop()
+            node_type: Any = type(node)
+            if node_type is ast.Name:
+                unit = "Name " + node.id
+            elif node_type is ast.Constant:
+                unit = _constant(node.value)
+            elif node_type is str:
+                unit = node
+            elif node is None:
+                tree.append("None")
+                continue
+            else:
+                kind = _kind_of(node_type)
+                if splits and kind.is_definition:
+                    self.flush()
+                    _walk_definition(node, self.owner, self.parts)
+                else:
+                    self._expand(node, kind, stack)
+                continue
+            units.append(unit)
+            tree.append(unit)
+        self.flush()
+
+    def _expand(self, node: Any, kind: _Kind, stack: list[Any]) -> None:
+        unit = shape = kind.name
+        for field in kind.fields:
+            value = getattr(node, field, None)
+            if field == "body" and kind.is_definition:
+                value = _without_docstring(value)  # type: ignore[arg-type]
+            elif field == "values" and unit in ("JoinedStr", "TemplateStr"):
+                value = [piece for piece in value if getattr(piece, "value", None) != ""]  # type: ignore[union-attr]
+            # An empty field leaves no trace, so fields that newer versions add change nothing.
+            if not value and not (value is False and field == "value"):
+                continue
+            if type(value) is list and type(value[0]) is not str:
+                if isinstance(value[0], ast.stmt):
+                    stack.append(END_BLOCK)
+                    shape += f".{field}"
+                else:
+                    shape += f".{field}{len(value)}"
+                stack.extend(reversed(value))
+            elif isinstance(value, ast.AST):
+                stack.append(value)
+                shape += f".{field}"
+            else:
+                shape += f".{field}={value}"
+                if field in _IDENTIFIER_FIELDS:
+                    unit += f" {value}"
+        own = self._own_units(node, kind.name, unit)
+        self.units += own
+        self.tree.append(shape)
+        self.tree += own
+
+    def _own_units(self, node: Any, kind: str, unit: str) -> list[str]:
+        if kind in _FREE:
+            return []
+        if kind in _BRANCHES:
+            self.branches += 1
+        elif kind == "Compare":
+            return [f"Compare:{type(operator).__name__}" for operator in node.ops]
+        elif kind == "BoolOp":
+            self.branches += len(node.values) - 1
+            return [f"BoolOp:{type(node.op).__name__}"] * (len(node.values) - 1)
+        elif kind in ("BinOp", "UnaryOp", "AugAssign"):
+            return [f"{kind}:{type(node.op).__name__}"]
+        elif kind in ("Global", "Nonlocal"):
+            return [f"{kind} {name}" for name in node.names]
+        elif kind == "comprehension":
+            self.branches += 1 + len(node.ifs)
+        elif kind == "match_case":
+            self.branches += not _is_catch_all(node)
+        return [unit]
+
+
+def _is_catch_all(case: ast.match_case) -> bool:
+    return case.guard is None and isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None
+
+
+def _constant(value: object) -> str:
+    # `repr` refuses an integer of more than 4,300 digits.
+    return f"Constant {value:#x}" if type(value) is int else f"Constant {value!r}"
