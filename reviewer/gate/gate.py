@@ -1,0 +1,73 @@
+"""Learning whether the tests pass at the commit under review."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from reviewer.errors import ReviewerError
+from reviewer.gate.command_runner import run_command
+from reviewer.gate.environment import for_tests
+from reviewer.gate.interpreter import find_interpreter
+from reviewer.gate.judge import judge
+from reviewer.gate.junit import find_reports, read_reports
+from reviewer.gate.pytest_runner import run_pytest
+from reviewer.gate.workspace import working_copies, workspace
+from reviewer.git.change import Change
+from reviewer.progress import Progress
+from reviewer.prose import code, count
+from reviewer.results import TestOutcome
+from reviewer.settings import Settings
+
+
+@dataclass(frozen=True)
+class TestPlan:
+    """How to get results: by running pytest or `settings.test_command`, or from `junit` files alone."""
+
+    __test__ = False
+
+    python: str | None = None
+    junit: tuple[str, ...] = ()
+    # With `junit`: run the command that writes those files.
+    command_writes_junit: bool = False
+
+
+def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> TestOutcome:
+    if plan.junit and not plan.command_writes_junit:
+        return _from_reports(plan.junit)
+    environ = for_tests(os.environ)
+    interpreter = find_interpreter(plan.python, working_copies(change.repository), environ)
+    python = str(interpreter.path) if interpreter else None
+    if settings.test_command:
+        progress("Running the test command")
+        with workspace(change.repository, change.head_commit, interpreter, environ) as place:
+            outcome = run_command(place, settings.test_command, plan.junit, settings.test_timeout)
+        return replace(outcome, source=f"the command {code(settings.test_command)}")
+    if interpreter is None:
+        return TestOutcome(
+            status="unconfirmed", reason="no Python was found; pass `--python` or `--test-command`"
+        )
+    source = f"pytest on Python {'.'.join(map(str, interpreter.version))} (from {interpreter.found_by})"
+    if not interpreter.has_pytest:
+        reason = (
+            "pytest is not installed for this interpreter; install it, or pass `--python` or `--test-command`"
+        )
+        return TestOutcome(status="unconfirmed", reason=reason, python=python, source=source)
+    progress("Running the tests")
+    with workspace(change.repository, change.head_commit, interpreter, environ) as place:
+        outcome = judge(run_pytest(place, interpreter, settings.test_timeout))
+    return replace(outcome, python=python, source=source)
+
+
+def _from_reports(patterns: tuple[str, ...]) -> TestOutcome:
+    paths: list[Path] = []
+    for pattern in patterns:
+        found = find_reports(pattern, Path())
+        if not found:
+            raise ReviewerError(
+                f"There is no JUnit report at {code(pattern)}. Run the tests first, or mend the path."
+            )
+        paths += found
+    paths = list(dict.fromkeys(paths))
+    return replace(judge(read_reports(paths)), source=count(len(paths), "JUnit report"))

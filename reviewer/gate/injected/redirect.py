@@ -1,0 +1,85 @@
+"""Makes every Python process of a test run import the checkout, not the user's working copy.
+
+This file is copied beside the tests as `sitecustomize.py`. It runs under the project's interpreter, from
+Python 3.8 up, and imports nothing of reviewer.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CHECKOUT = os.environ.get("REVIEWER_CHECKOUT", "")
+COPIES = [path for path in os.environ.get("REVIEWER_WORKING_COPIES", "").split(os.pathsep) if path]
+ROOTS = [path for path in os.environ.get("REVIEWER_IMPORT_ROOTS", "").split(os.pathsep) if path]
+# An environment, or the checkout itself, may lie inside the working copy.
+_SPARED = [os.path.realpath(path) for path in (sys.prefix, sys.base_prefix, os.path.dirname(CHECKOUT))]
+
+
+def _within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def in_checkout(path: str) -> str | None:
+    """Where a path of the working copy lies in the checkout. None for any other path."""
+    real = os.path.realpath(path)
+    if "site-packages" in real.split(os.sep):
+        return None
+    for copy in COPIES:
+        if _within(real, copy):
+            if any(_within(real, spared) and not _within(copy, spared) for spared in _SPARED):
+                return None
+            return CHECKOUT + real[len(copy) :]
+    return None
+
+
+class _Redirected:
+    """An editable install's import hook, with its answers moved to the checkout."""
+
+    def __init__(self, finder: Any) -> None:
+        self._finder = finder
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._finder, name)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        spec = self._finder.find_spec(name, path, target)
+        moved = in_checkout(spec.origin) if spec and spec.has_location else None
+        if moved is None:
+            return spec
+        from importlib.util import spec_from_file_location
+
+        return spec_from_file_location(name, moved) if os.path.exists(moved) else None
+
+
+def _redirect() -> None:
+    sys.path[:] = [in_checkout(entry) or entry if os.path.exists(entry) else entry for entry in sys.path]
+    # After the standard library, but before an installed copy of the project.
+    installed = [index for index, entry in enumerate(sys.path) if entry.endswith("-packages")]
+    position = installed[0] if installed else len(sys.path)
+    sys.path[position:position] = [root for root in ROOTS if root not in sys.path[:position]]
+    for index, finder in enumerate(sys.meta_path):
+        module = getattr(finder, "__module__", "")
+        if hasattr(finder, "find_spec") and not module.startswith(("_frozen", "_distutils", "_virtualenv")):
+            sys.meta_path[index] = _Redirected(finder)
+
+
+def _run_the_hidden_sitecustomize() -> None:
+    from importlib.machinery import PathFinder
+
+    here = os.path.dirname(__file__)
+    spec = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != here])
+    # Under a reviewer that reviews itself, the hidden one is another copy of this file.
+    if spec and spec.loader and not os.path.exists(f"{os.path.dirname(spec.origin or '')}/reviewer_probe.py"):
+        from importlib.util import module_from_spec
+
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+if __name__ == "sitecustomize" and CHECKOUT:
+    _redirect()
+    _run_the_hidden_sitecustomize()

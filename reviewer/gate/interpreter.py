@@ -1,0 +1,82 @@
+"""Finding the Python that the project's tests run under."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer.errors import ReviewerError
+from reviewer.prose import code
+
+_QUESTION = """
+import sys
+sys.path[:] = [entry for entry in sys.path if entry]
+import importlib.util, json
+print(json.dumps([sys.executable, sys.version_info[:2], bool(importlib.util.find_spec("pytest"))]))
+"""
+
+
+class Interpreter(NamedTuple):
+    path: Path
+    found_by: str
+    version: tuple[int, int]
+    has_pytest: bool
+
+
+def find_interpreter(
+    asked: str | None, folders: list[Path], environ: Mapping[str, str]
+) -> Interpreter | None:
+    """`folders` are where the project's own environment may be, the likeliest first."""
+    cwd = folders[0] if folders else None
+    if asked:
+        path = (
+            _python_in(Path(asked)) if Path(asked).is_dir() else shutil.which(asked, path=environ.get("PATH"))
+        )
+        found = _describe(Path(path), "--python", cwd, environ) if path else None
+        if found is None:
+            raise ReviewerError(
+                f"{code(asked)} is not a Python interpreter that runs. "
+                "Give --python the path of one, such as .venv/bin/python."
+            )
+        return found
+    for candidate, found_by in _candidates(folders, environ):
+        if candidate and (found := _describe(Path(candidate), found_by, cwd, environ)):
+            return found
+    return None
+
+
+def _candidates(folders: list[Path], environ: Mapping[str, str]) -> Iterator[tuple[Path | str | None, str]]:
+    if environ.get("VIRTUAL_ENV"):
+        yield _python_in(Path(environ["VIRTUAL_ENV"])), "VIRTUAL_ENV"
+    for folder in folders:
+        for name in (".venv", "venv"):
+            yield _python_in(folder / name), name
+    if environ.get("CONDA_PREFIX"):
+        yield _python_in(Path(environ["CONDA_PREFIX"])), "conda"
+    for name in ("python", "python3"):
+        yield shutil.which(name, path=environ.get("PATH")), "PATH"
+
+
+def _python_in(prefix: Path) -> Path | None:
+    paths = (prefix / name for name in ("bin/python", "Scripts/python.exe", "python.exe"))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def _describe(path: Path, found_by: str, cwd: Path | None, environ: Mapping[str, str]) -> Interpreter | None:
+    # Asked from the working copy, where a version manager's shim picks the project's version.
+    try:
+        answer = subprocess.run(
+            [path.absolute(), "-B", "-c", _QUESTION],
+            cwd=cwd,
+            env=environ,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+        )
+        executable, version, has_pytest = json.loads(answer.stdout.splitlines()[-1])
+    except (OSError, subprocess.TimeoutExpired, ValueError, TypeError, IndexError):
+        return None
+    return Interpreter(Path(os.path.normpath(executable)), found_by, (version[0], version[1]), has_pytest)

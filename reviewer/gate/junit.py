@@ -1,0 +1,77 @@
+"""Results from JUnit XML files."""
+
+import glob
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from reviewer.errors import ReviewerError
+from reviewer.gate.record import Record, Result
+from reviewer.prose import code, visible
+
+MAX_REPORT_BYTES = 64 * 1024 * 1024
+
+
+def find_reports(pattern: str, folder: Path) -> list[Path]:
+    if (folder / pattern).is_file():
+        return [folder / pattern]
+    if (folder / pattern).is_dir():
+        return sorted((folder / pattern).rglob("*.xml"))
+    return sorted(folder / match for match in glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+
+
+def read_reports(paths: Sequence[Path]) -> Record:
+    record = Record()
+    for path in paths:
+        cases = _read(path)
+        if not cases:
+            record.gap = f"the report {code(path.name)} holds no tests"
+        seen: Counter[str] = Counter()
+        for name, result in cases:
+            # JUnit names lose the path, so one file can hold the same name twice.
+            seen[name] += 1
+            name = name if seen[name] == 1 else f"{name} ({seen[name]})"
+            known = record.results.get(name)
+            # Across a matrix, a test that one job skipped and another passed did pass.
+            if known and {known.outcome, result.outcome} == {"passed", "skipped"}:
+                record.results[name] = Result("passed")
+            else:
+                record.add(name, result)
+    return record
+
+
+def _read(path: Path) -> list[tuple[str, Result]]:
+    from junitparser import Error, Failure, JUnitXml, JUnitXmlError, TestCase
+
+    size = path.stat().st_size
+    if size > MAX_REPORT_BYTES:
+        raise ReviewerError(
+            f"{code(str(path))} is over {MAX_REPORT_BYTES // 2**20} MiB. "
+            "Leave captured output out of the report, or split it."
+        )
+    try:
+        content = path.read_bytes()
+        report = JUnitXml.fromstring(content) if content.strip() else JUnitXml()
+    except (SyntaxError, ValueError, LookupError, JUnitXmlError) as error:
+        raise ReviewerError(
+            f"{code(str(path))} is not JUnit XML: {visible(str(error))}. "
+            "Give --junit the report that the test runner wrote, as with `pytest --junitxml=report.xml`."
+        ) from None
+    cases = []
+    # Some runners nest suites, and some put cases straight under the root.
+    for element in report._elem.iter("testcase"):
+        case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
+        name = "::".join(filter(None, [case.classname, case.name])) or "unnamed test"
+        problems = [problem for problem in case.result if isinstance(problem, (Failure, Error))]
+        if problems:
+            message = problems[0].message or problems[0].text or ""
+            cases.append((name, Result("failed", message.strip()[:2000], element.get("file"))))
+        else:
+            skipped = case.is_skipped or element.get("status") in ("notrun", "disabled", "skipped")
+            cases.append((name, Result("skipped" if skipped else "passed")))
+    if not any(result.outcome == "failed" for _, result in cases):
+        # A suite that crashed can count an error, yet list no case for it.
+        for suite in report._elem.iter("testsuite"):
+            if any(suite.get(key, "0") not in ("0", "") for key in ("errors", "failures")):
+                cases.append((suite.get("name") or path.name, Result("failed", "the suite reports errors")))
+    return cases

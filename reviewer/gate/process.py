@@ -1,0 +1,76 @@
+"""Running someone else's program so that all of it ends when we say."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+_GRACE_SECONDS = 2
+_TAIL_BYTES = 8000
+MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+
+
+class Ended(NamedTuple):
+    # None when we stopped it, and `stopped` says why.
+    exit_code: int | None
+    stopped: str | None
+    seconds: float
+    output_tail: str
+
+
+def run_limited(
+    command: str | Sequence[str | Path], folder: Path, environ: Mapping[str, str], seconds: float, log: Path
+) -> Ended:
+    """Run a command, or a shell line, in a process group of its own."""
+    started = time.monotonic()
+    # A file, since a detached child would hold a pipe open for ever.
+    with log.open("w+b") as output:
+        process = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            cwd=folder,
+            env=environ,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        stopped = None
+        try:
+            while not stopped and not _ends_within(process, 0.2):
+                if time.monotonic() - started >= seconds:
+                    stopped = f"time ran out after {seconds:,.0f} s"
+                elif os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES:
+                    stopped = f"the run printed more than {MAX_OUTPUT_BYTES // 2**20} MiB"
+        finally:
+            _end_group(process)
+        output.seek(max(0, output.seek(0, os.SEEK_END) - _TAIL_BYTES))
+        tail = output.read(_TAIL_BYTES).decode(errors="replace")
+    return Ended(None if stopped else process.returncode, stopped, time.monotonic() - started, tail)
+
+
+def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(seconds)
+    return process.returncode is not None
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        return
+    try:
+        if process.poll() is None:
+            # An interrupt first lets fixtures tear down what they started.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGINT)
+            _ends_within(process, _GRACE_SECONDS)
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
