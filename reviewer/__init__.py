@@ -1,0 +1,80 @@
+"""Pre-merge review of a change: its tests, its size, and what to read first.
+
+The names in `__all__` are the public API. Every submodule is internal.
+"""
+
+import os
+from collections.abc import Sequence
+
+from reviewer.errors import ReviewerError
+from reviewer.results import (
+    Authorship,
+    Baseline,
+    ChecklistItem,
+    DefinitionChange,
+    FileChange,
+    Finding,
+    Measurement,
+    Outlier,
+    ReadingStop,
+    Review,
+    TestFailure,
+    TestOutcome,
+    Totals,
+)
+
+__all__ = [
+    "Authorship",
+    "Baseline",
+    "ChecklistItem",
+    "DefinitionChange",
+    "FileChange",
+    "Finding",
+    "Measurement",
+    "Outlier",
+    "ReadingStop",
+    "Review",
+    "ReviewerError",
+    "TestFailure",
+    "TestOutcome",
+    "Totals",
+    "measure",
+    "review",
+]
+
+_Path = str | os.PathLike[str]
+
+
+def measure(repo: _Path | None = None, base: str | None = None, head: str = "HEAD") -> Measurement:
+    """Count the units between `head` and its merge base with `base`. Runs none of the project's code."""
+    from reviewer.git.repository import Repository
+    from reviewer.local import LocalChange
+
+    return LocalChange.find(Repository.open(repo), base, head).measure()
+
+
+def review(
+    repo: _Path | None = None,
+    base: str | None = None,
+    head: str = "HEAD",
+    *,
+    tests: bool = True,
+    python: _Path | None = None,
+    test_command: str | None = None,
+    junit: _Path | Sequence[_Path] = (),
+    test_timeout: float | None = None,
+    history: bool = True,
+) -> Review:
+    """Review a change as `reviewer review` does. Unless `tests` is false, this runs the change's code."""
+    from reviewer.git.repository import Repository
+    from reviewer.local import LocalChange
+
+    reports = [junit] if isinstance(junit, (str, os.PathLike)) else junit
+    return LocalChange.find(Repository.open(repo), base, head).review(
+        tests=tests,
+        python=os.fspath(python) if python else None,
+        test_command=test_command,
+        junit=[os.fspath(report) for report in reports],
+        test_timeout=test_timeout,
+        history=history,
+    )

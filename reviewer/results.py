@@ -12,6 +12,8 @@ OutlierKind = Literal["growth", "rewrite", "deletion"]
 DefinitionStatus = Literal["added", "deleted", "modified", "moved"]
 FileStatus = Literal["added", "deleted", "modified", "renamed"]
 
+# With fewer past values, not even a record size reaches p = 0.05.
+MIN_SAMPLES = 19
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 VERDICTS: tuple[Verdict, ...] = ("blocked", "close-review", "standard-review", "light-review")
 

@@ -1,7 +1,16 @@
 """The sentences that every renderer shares."""
 
 from reviewer.prose import code, count, listing, signed
-from reviewer.results import ChecklistItem, FileChange, Measurement, Review, TestOutcome, Verdict
+from reviewer.results import (
+    MIN_SAMPLES,
+    Baseline,
+    ChecklistItem,
+    FileChange,
+    Measurement,
+    Review,
+    TestOutcome,
+    Verdict,
+)
 from reviewer.units.languages import family_of
 
 SHOWN_ITEMS = 5
@@ -87,26 +96,24 @@ def skip_sentence(measurement: Measurement) -> str | None:
     renamed = [file for file in files if file.cosmetic and file.status == "renamed"]
     generated = [file for file in files if file.role == "generated" and not (file.migration or file.cosmetic)]
     moved = [d for file in files for d in file.definitions if d.status == "moved" and not d.moved_to]
-    skippable = [
-        count(len(group), one, many)
-        for group, one, many in [
-            (cosmetic, "file with formatting or comments only", "files with formatting or comments only"),
-            (renamed, "file that was only renamed", "files that were only renamed"),
-            (moved, "definition that only moved", "definitions that only moved"),
-            (generated, "generated file", "generated files"),
-        ]
-        if group
+    groups = [
+        (len(cosmetic), "file", "with formatting or comments only"),
+        (len(renamed), "file", "only renamed"),
+        (len(moved), "definition", "that only moved"),
+        (len(generated), "generated file", ""),
     ]
+    skippable = [f"{count(number, noun)} {why}".strip() for number, noun, why in groups if number]
     return f"Skip {listing(skippable, 4)}." if skippable else None
 
 
+def baseline_sentence(baseline: Baseline) -> str:
+    if baseline.usable:
+        return f"Held against {baseline.description}."
+    return f"There is no baseline: {baseline.description}, and it takes {MIN_SAMPLES}."
+
+
 def baseline_sentences(review: Review) -> list[str]:
-    return [
-        f"Held against {baseline.description}."
-        if baseline.usable
-        else f"No baseline: only {baseline.description}, and it takes 19."
-        for baseline in review.baselines
-    ]
+    return [baseline_sentence(baseline) for baseline in review.baselines]
 
 
 def authorship_sentence(review: Review) -> str:

@@ -1,0 +1,167 @@
+"""The ranked checklist. Each item has a place, the evidence and a question."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from reviewer.checklist.reading_order import Ranked
+from reviewer.checklist.size_items import outlier_items
+from reviewer.git.change import Change
+from reviewer.prose import code, count, listing
+from reviewer.results import (
+    SEVERITIES,
+    ChecklistItem,
+    FileChange,
+    Finding,
+    Measurement,
+    Outlier,
+    TestFailure,
+    TestOutcome,
+)
+from reviewer.units.outline import MODULE, fingerprint
+
+FAILURE = "test-failed"
+_MAX_FAILURE_ITEMS = 20
+_DEFINITIONS_TO_READ = 3
+_QUESTIONS = {
+    "added": "Is it needed, and does it handle the edge cases?",
+    "modified": "Does it still do what its callers expect?",
+    "deleted": "Does anything still rely on it?",
+}
+
+
+def build_checklist(
+    change: Change,
+    measurement: Measurement,
+    tests: TestOutcome,
+    outliers: Sequence[Outlier],
+    findings: Sequence[Finding],
+    ranked: Sequence[Ranked],
+) -> tuple[ChecklistItem, ...]:
+    items = [
+        *_failure_items(tests.failures, change.head_commit),
+        *map(_finding_item, findings),
+        *outlier_items(outliers, ranked),
+        *_unmeasured_items(change, measurement),
+        *_migration_items(change, measurement),
+    ]
+    pointed_at = {(item.path, item.line) for item in items}
+    first = [r for r in ranked[:_DEFINITIONS_TO_READ] if (r.file.path, r.definition.line) not in pointed_at]
+    items.sort(key=lambda item: SEVERITIES.index(item.severity))
+    grave = [item for item in items if item.severity != "low"]
+    return tuple(_with_distinct_ids([*grave, *map(_reading_item, first), *items[len(grave) :]]))
+
+
+def _failure_items(failures: Sequence[TestFailure], head_commit: str) -> Iterator[ChecklistItem]:
+    by_cause = defaultdict(list)
+    for failure in failures:
+        by_cause[failure.message.strip().partition("\n")[0] or failure.test].append(failure)
+    for cause, group in sorted(by_cause.items(), key=lambda pair: -len(pair[1]))[:_MAX_FAILURE_ITEMS]:
+        first = group[0]
+        names = listing([code(failure.test, 120) for failure in group], 2)
+        yield ChecklistItem(
+            id=f"{FAILURE}:{fingerprint(first.test)}",
+            title="Failing test" if len(group) == 1 else f"{len(group):,} tests fail alike",
+            path=first.path,
+            line=first.line,
+            severity="high",
+            evidence=f"{names}: {code(cause, 200)}." if first.message.strip() else f"{names} fails.",
+            question="Is the code wrong, or the test?",
+            # No tick should hide a failure on a later push.
+            fingerprint=fingerprint(head_commit),
+        )
+
+
+def _finding_item(finding: Finding) -> ChecklistItem:
+    return ChecklistItem(
+        id=f"{finding.check}:{fingerprint(finding.path, finding.fingerprint)}",
+        title=finding.title,
+        path=finding.path,
+        line=finding.line,
+        severity=finding.severity,
+        evidence=finding.message,
+        question=finding.question,
+        fingerprint=finding.fingerprint,
+    )
+
+
+def _unmeasured_items(change: Change, measurement: Measurement) -> Iterator[ChecklistItem]:
+    by_reason = defaultdict(list)
+    for file in measurement.files:
+        if file.unmeasured and file.role not in ("generated", "vendored") and file.status != "deleted":
+            by_reason[file.unmeasured].append(file)
+    for reason, files in by_reason.items():
+        files.sort(key=lambda file: (file.role != "implementation", -(file.lines_added or 0)))
+        yield _files_item(
+            change,
+            files,
+            item_id=f"unmeasured:{fingerprint(reason)}",
+            title="Not measured",
+            evidence=f"The counts leave out {_some_files(files)}: {reason}.",
+            question="Have you read it yourself?" if len(files) == 1 else "Have you read them yourself?",
+        )
+
+
+def _migration_items(change: Change, measurement: Measurement) -> Iterator[ChecklistItem]:
+    files = [f for f in measurement.files if f.migration and not f.cosmetic and f.churn != 0]
+    if files:
+        edited = any(file.status != "added" for file in files)
+        what = "Existing migrations change" if edited else "Stored data changes"
+        yield _files_item(
+            change,
+            files,
+            item_id="migration",
+            title="Migration",
+            evidence=f"{what} in {_some_files(files)}.",
+            question="What does it do to the rows that exist, and can it be undone?",
+        )
+
+
+def _some_files(files: Sequence[FileChange]) -> str:
+    added, deleted = sum(f.lines_added or 0 for f in files), sum(f.lines_deleted or 0 for f in files)
+    lines = f" (+{added:,} −{deleted:,} lines)" if added or deleted else ""
+    return ("this file" if len(files) == 1 else f"this file and {count(len(files) - 1, 'other')}") + lines
+
+
+def _files_item(
+    change: Change, files: Sequence[FileChange], *, item_id: str, title: str, evidence: str, question: str
+) -> ChecklistItem:
+    paths = {file.path for file in files}
+    return ChecklistItem(
+        id=item_id,
+        title=title,
+        path=files[0].path,
+        line=1,
+        in_base=files[0].status == "deleted",
+        severity="medium",
+        evidence=evidence,
+        question=question,
+        fingerprint=fingerprint(
+            *(f"{f.path} {f.new and f.new.oid}" for f in change.files if f.path in paths)
+        ),
+    )
+
+
+def _reading_item(ranked: Ranked) -> ChecklistItem:
+    file, definition, reason = ranked
+    name = "Top-level code" if definition.name == MODULE else code(definition.name)
+    return ChecklistItem(
+        id=f"read:{fingerprint(file.path, definition.name)}",
+        title="Read",
+        path=file.path,
+        line=definition.line,
+        end_line=definition.end_line,
+        in_base=definition.status == "deleted",
+        severity="low",
+        evidence=f"{name}: {reason}.",
+        question=_QUESTIONS[definition.status],
+        fingerprint=definition.fingerprint,
+    )
+
+
+def _with_distinct_ids(items: Iterable[ChecklistItem]) -> Iterator[ChecklistItem]:
+    seen: Counter[str] = Counter()
+    for item in items:
+        seen[item.id] += 1
+        yield item if seen[item.id] == 1 else replace(item, id=f"{item.id}-{seen[item.id]}")

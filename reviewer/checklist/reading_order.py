@@ -1,0 +1,61 @@
+"""What to read first."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviewer.prose import count
+from reviewer.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
+from reviewer.units.outline import MODULE
+
+_DELETED_WEIGHT = 0.25
+_OUTLIER_WEIGHT = 1.5
+
+
+class Ranked(NamedTuple):
+    file: FileChange
+    definition: DefinitionChange
+    reason: str
+
+
+def rank_definitions(measurement: Measurement, outliers: Sequence[Outlier]) -> list[Ranked]:
+    unusual = {outlier.path for outlier in outliers}
+
+    def score(ranked: Ranked) -> float:
+        definition = ranked.definition
+        units = max(1.0, definition.units_added + _DELETED_WEIGHT * definition.units_deleted)
+        return units * max(1, definition.branches) * (_OUTLIER_WEIGHT if ranked.file.path in unusual else 1)
+
+    candidates = [
+        Ranked(file, definition, _reason(definition))
+        for file in measurement.files
+        if file.role == "implementation"
+        for definition in file.definitions
+        if definition.status != "moved"
+    ]
+    return sorted(candidates, key=score, reverse=True)
+
+
+def reading_order(measurement: Measurement, ranked: Sequence[Ranked]) -> Iterator[ReadingStop]:
+    for file, definition, reason in ranked:
+        yield ReadingStop(path=file.path, definition=definition.name, line=definition.line, reason=reason)
+    for file in measurement.files:
+        if file.migration and not file.cosmetic:
+            yield ReadingStop(path=file.path, definition=None, line=1, reason="a migration")
+        elif file.unmeasured and file.role == "implementation":
+            yield ReadingStop(
+                path=file.path, definition=None, line=1, reason=f"not measured: {file.unmeasured}"
+            )
+
+
+def _reason(definition: DefinitionChange) -> str:
+    added, deleted = definition.units_added, definition.units_deleted
+    if definition.status == "deleted":
+        return f"removed, {count(deleted, 'unit')}"
+    if not added and not deleted:
+        return "rearranged with the same units, which can change its meaning"
+    size = (
+        f"new, {count(added, 'unit')}" if definition.status == "added" else f"+{added:,} −{deleted:,} units"
+    )
+    # A function counts as one branch of its own.
+    branches = definition.branches - (definition.name != MODULE)
+    return f"{size}, {count(branches, 'branch', 'branches')}" if branches > 1 else size

@@ -1,0 +1,70 @@
+"""Checklist items for unusual sizes."""
+
+from collections.abc import Iterator, Sequence
+from math import floor
+
+from reviewer.checklist.reading_order import Ranked
+from reviewer.prose import code, count
+from reviewer.results import ChecklistItem, DefinitionChange, Outlier, OutlierKind
+from reviewer.units.languages import family_of
+from reviewer.units.outline import MODULE, fingerprint
+
+_FILE_ITEMS = 2
+# A title, what happened to the units, and a question.
+_WORDS: dict[OutlierKind, tuple[str, str, str]] = {
+    "growth": ("Large addition", "grows by", "Is all of it needed, and could it land in parts?"),
+    "rewrite": ("Large rewrite", "replaces", "Did all of it have to change?"),
+    "deletion": ("Large deletion", "shrinks by", "Does anything still rely on what is gone?"),
+}
+
+
+def outlier_items(outliers: Sequence[Outlier], ranked: Sequence[Ranked]) -> Iterator[ChecklistItem]:
+    whole = [outlier for outlier in outliers if outlier.path is None]
+    # One cause gives one item: a change that is large as a whole has large files too.
+    explained = {outlier.kind for outlier in whole}
+    of_files = {
+        outlier.path: outlier
+        for outlier in sorted(outliers, key=lambda outlier: outlier.value)
+        if outlier.path and outlier.kind not in explained
+    }
+    largest_files = sorted(of_files.values(), key=lambda outlier: -outlier.value)[:_FILE_ITEMS]
+    for outlier in [*whole, *largest_files]:
+        within = [
+            entry
+            for entry in ranked
+            if outlier.path in (None, entry.file.path) and family_of(entry.file.language) == outlier.language
+        ]
+        if within:
+            yield _item(outlier, within)
+
+
+def _item(outlier: Outlier, within: Sequence[Ranked]) -> ChecklistItem:
+    title, verb, question = _WORDS[outlier.kind]
+    file, largest, _ = max(within, key=lambda entry: _share(entry.definition, outlier.kind))
+    subject, noun = ("This file", "changed file") if outlier.path else ("The change", "change")
+    if outlier.source != "history":
+        noun = "benchmark file" if outlier.path else "benchmark solution"
+    rank = "any of the" if outlier.percentile == 100 else f"{floor(outlier.percentile)}% of the"
+    past = count(outlier.samples, f"past {noun}" if outlier.source == "history" else noun)
+    name = "top-level code" if largest.name == MODULE else code(largest.name)
+    return ChecklistItem(
+        id=f"{outlier.kind}:{fingerprint(outlier.source, outlier.language, outlier.path or '')}",
+        title=f"{title} in one file" if outlier.path else title,
+        path=file.path,
+        line=largest.line,
+        end_line=largest.end_line,
+        in_base=largest.status == "deleted",
+        severity="medium" if outlier.path else "high",
+        evidence=(
+            f"{subject} {verb} {count(outlier.value, 'unit')}, more than {rank} {past}. "
+            f"The largest part is {name}, +{largest.units_added:,} −{largest.units_deleted:,}."
+        ),
+        question=question,
+        fingerprint=fingerprint(*sorted(entry.definition.fingerprint for entry in within)),
+    )
+
+
+def _share(definition: DefinitionChange, kind: OutlierKind) -> tuple[int, int]:
+    added, deleted = definition.units_added, definition.units_deleted
+    part = {"growth": added - deleted, "rewrite": min(added, deleted), "deletion": deleted - added}[kind]
+    return part, added + deleted

@@ -1,0 +1,42 @@
+"""`reviewer baseline`"""
+
+from pathlib import Path
+
+import click
+
+from reviewer.baseline.distribution import HistoryReport, describe
+from reviewer.baseline.history import build_history
+from reviewer.cli import options
+from reviewer.cli.console import emit, progress_display
+from reviewer.git.repository import Repository
+from reviewer.git.revisions import default_branch, resolve
+from reviewer.git.snapshot import Snapshot
+from reviewer.report import distribution, json
+from reviewer.settings import local_settings
+from reviewer.units.languages import LANGUAGES
+
+
+@click.command("baseline")
+@options.repo
+@click.option("--base", metavar="REV", help="Whose history to measure. Default: the default branch.")
+@options.formats()
+@options.output
+def command(repo: Path | None, base: str | None, output_format: str, output: Path | None) -> None:
+    """Build or refresh the history baseline, and show what is usual here.
+
+    \b
+    Example:
+      reviewer baseline --base origin/main
+    """
+    repository = Repository.open(repo)
+    tip = resolve(repository, base or default_branch(repository), "--base")
+    settings = local_settings(repository, Snapshot(repository, tip))
+    with progress_display() as progress:
+        found = [
+            describe(build_history(repository, tip, family, settings, progress))
+            for family in dict.fromkeys(language.family for language in LANGUAGES)
+        ]
+    report = HistoryReport(
+        base_commit=tip, baselines=tuple([one for one in found if one.samples] or found[:1])
+    )
+    emit(json.render(report) if output_format == "json" else distribution.render(report), output)

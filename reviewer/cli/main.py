@@ -1,0 +1,76 @@
+"""The `reviewer` command, and the one place where errors become exit codes."""
+
+import io
+import signal
+import sys
+from importlib import import_module
+from typing import Any, cast
+
+import click
+
+from reviewer.errors import ReviewerError
+from reviewer.prose import visible
+
+EXIT_VERDICT, EXIT_USER, EXIT_BUG, EXIT_INTERRUPTED = 1, 2, 3, 130
+_OWN_COMMANDS = ("review", "measure", "baseline", "schema")
+_ENTRY_POINTS = "reviewer.commands"
+
+
+class _Commands(click.Group):
+    """Loads a command when it is used. The doors add theirs through entry points."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        from importlib.metadata import entry_points
+
+        return [*_OWN_COMMANDS, *sorted(entry_points(group=_ENTRY_POINTS).names)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _OWN_COMMANDS:
+            return cast(click.Command, import_module(f"reviewer.cli.{cmd_name}").command)
+        from importlib.metadata import entry_points
+
+        return next((point.load() for point in entry_points(group=_ENTRY_POINTS, name=cmd_name)), None)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            _fail("Interrupted.", EXIT_INTERRUPTED)
+        except ReviewerError as error:
+            _fail(str(error), EXIT_USER)
+        except OSError as error:
+            _fail(f"{error}. Check the path, its permissions and the free space, then try again.", EXIT_USER)
+        except Exception:
+            import traceback
+
+            traceback.print_exc()
+            _fail("This is a bug in reviewer. Please report it, with the lines above.", EXIT_BUG)
+
+
+def _fail(message: str, exit_code: int) -> None:
+    click.echo(f"reviewer: {visible(message)}", err=True)
+    sys.exit(exit_code)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="premerge-reviewer", prog_name="reviewer")
+def cli() -> None:
+    """Review a change before it merges: its tests, its size, and what to read first.
+
+    \b
+    Example:
+      reviewer review --base main
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Being told to stop must clean up as Ctrl-C does: the tests run in a session of their own.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    cli(prog_name="reviewer")

@@ -1,0 +1,79 @@
+"""Two commits in, a review out. Every door calls this."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from reviewer.authorship.marks import find_authorship
+from reviewer.baseline.history import History, build_history
+from reviewer.baseline.outliers import find_outliers
+from reviewer.checklist.items import build_checklist
+from reviewer.checklist.reading_order import rank_definitions, reading_order
+from reviewer.checklist.verdict import decide
+from reviewer.gate.gate import TestPlan, run_gate
+from reviewer.git.change import Change
+from reviewer.git.history import commits_of
+from reviewer.progress import Progress, silent
+from reviewer.pull_request import PullRequest
+from reviewer.results import Finding, Outlier, Review, TestOutcome
+from reviewer.settings import Settings
+from reviewer.units.measure import measure_change
+from reviewer.units.roles import assign_roles
+
+NOT_RUN = TestOutcome(status="not-run")
+
+
+def review_change(
+    change: Change,
+    settings: Settings,
+    *,
+    tests: TestPlan | TestOutcome = NOT_RUN,
+    history: bool = True,
+    branch: str | None = None,
+    pull_request: PullRequest | None = None,
+    notes: Sequence[str] = (),
+    progress: Progress = silent,
+) -> Review:
+    """`tests` is how to get the tests' outcome, or the outcome itself where a door already has it."""
+    outcome = tests if isinstance(tests, TestOutcome) else run_gate(change, tests, settings, progress)
+
+    progress("Measuring the change")
+    measurement = measure_change(change, assign_roles(change, settings.roles))
+
+    histories = [
+        build_history(change.repository, change.base_commit, family, settings, progress)
+        for family in measurement.totals
+        if history
+    ]
+    populations = [past.population for past in histories]
+    baselines = tuple(population.summary() for population in populations)
+    outliers = tuple(
+        outlier for population in populations for outlier in find_outliers(measurement, population)
+    )
+
+    findings: tuple[Finding, ...] = ()
+    ranked = rank_definitions(measurement, outliers)
+    return Review(
+        **asdict(measurement),
+        authorship=find_authorship(change, branch, pull_request, settings.agents),
+        tests=outcome,
+        baselines=baselines,
+        outliers=outliers,
+        findings=findings,
+        reading_order=tuple(reading_order(measurement, ranked)),
+        checklist=build_checklist(change, measurement, outcome, outliers, findings, ranked),
+        verdict=decide(measurement, outcome, baselines, outliers, findings),
+        notes=(*notes, *_history_notes(change, histories, outliers)),
+    )
+
+
+def _history_notes(change: Change, histories: Sequence[History], outliers: Sequence[Outlier]) -> list[str]:
+    notes = [note for past in histories for note in past.population.notes]
+    flagged = {outlier.language for outlier in outliers if outlier.path is None}
+    if any(past.mostly_single_commits and past.population.language in flagged for past in histories):
+        commits = len(commits_of(change))
+        if commits > 1:
+            notes.append(
+                f"History is mostly single commits, so these {commits:,} together look large beside it."
+            )
+    return list(dict.fromkeys(notes))

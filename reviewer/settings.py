@@ -1,0 +1,113 @@
+"""Settings, from `[tool.reviewer]` in `pyproject.toml` or from `reviewer.toml`."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from reviewer import globs
+from reviewer.errors import ReviewerError
+from reviewer.git.repository import Repository
+from reviewer.git.snapshot import Snapshot
+from reviewer.prose import code, visible
+from reviewer.results import Role
+
+FailOn = Literal["blocked", "close-review", "never"]
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Text = Annotated[str, Meta(min_length=1)]
+
+
+class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The marks that one AI tool leaves."""
+
+    name: Text
+    addresses: tuple[Text, ...] = ()
+    logins: tuple[Text, ...] = ()
+    branches: tuple[Text, ...] = ()
+    labels: tuple[Text, ...] = ()
+    footers: tuple[Text, ...] = ()
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    fail_on: Annotated[
+        FailOn | None, Meta(description="The verdict that makes the exit code 1. Unset: `blocked`.")
+    ] = None
+    only_ai: Annotated[
+        bool | None, Meta(description="Whether the doors skip changes with no AI mark. Commands never do.")
+    ] = None
+    test_command: Annotated[
+        Text | None, Meta(description="A shell command that runs the tests, in place of pytest.")
+    ] = None
+    test_timeout: Annotated[Seconds, Meta(description="Seconds that the test run may take.")] = 900
+    roles: Annotated[
+        dict[Role, tuple[Text, ...]], Meta(description="Globs for each role. They win over every other rule.")
+    ] = {}
+    agents: Annotated[tuple[Agent, ...], Meta(description="More AI tools to recognise.")] = ()
+
+    def __post_init__(self) -> None:
+        for patterns in self.roles.values():
+            for pattern in patterns:
+                if not globs.is_valid(pattern):
+                    raise ValueError(f"{code(pattern)} is not a valid glob")
+
+
+def local_settings(repository: Repository, base: Snapshot) -> Settings:
+    """The working copy's settings. A bare repository has none, so there they are the base commit's."""
+    folder = repository.work_tree
+    if folder is None:
+        return read_settings(base.read)
+
+    def read(name: str) -> bytes | None:
+        return (folder / name).read_bytes() if (folder / name).is_file() else None
+
+    return read_settings(read)
+
+
+def read_settings(read: Callable[[str], bytes | None]) -> Settings:
+    """Settings from wherever `read` finds a project's top-level files."""
+    found = {}
+    if (own := read("reviewer.toml")) is not None:
+        found["reviewer.toml"] = _parse("reviewer.toml", own)
+    # A pyproject.toml that never mentions us is not ours to judge.
+    shared = read("pyproject.toml") or b""
+    if b"reviewer" in shared.replace(b"\0", b""):
+        tools = _parse("pyproject.toml", shared).get("tool")
+        if isinstance(tools, dict) and "reviewer" in tools:
+            found["[tool.reviewer] of pyproject.toml"] = tools["reviewer"]
+    if len(found) > 1:
+        raise ReviewerError(f"There are settings in both {' and '.join(found)}. Keep them in one place.")
+    return _validate(*found.popitem()) if found else Settings()
+
+
+def _parse(name: str, content: bytes) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ReviewerError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ReviewerError(f"{name} is not valid TOML: {visible(str(error))}. Correct it there.") from None
+
+
+def _validate(place: str, table: object) -> Settings:
+    try:
+        return msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        problem = visible(str(error)).replace("`$.", "`")
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem):
+        raise ReviewerError(f"Unknown setting {code(unknown[1])} in {place}. {_remedy_for(unknown[1])}")
+    raise ReviewerError(f"Bad setting in {place}: {problem}. docs/settings.md lists the values it takes.")
+
+
+def _remedy_for(unknown: str) -> str:
+    from difflib import get_close_matches
+
+    known = Settings.__struct_fields__
+    if unknown in ("tool", "reviewer"):
+        return "Put the keys at the top level, with no table header."
+    if close := get_close_matches(unknown, known, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Remove it, or use one of: {', '.join(known)}."
