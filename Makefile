@@ -1,0 +1,29 @@
+# Every target sets up what it needs. PYTHON names the interpreter for the environment: 3.11 or newer.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint tools schemas
+
+demo: .venv/installed
+	@$(BIN)/python scripts/demo.py
+
+test: .venv/installed
+	@sh scripts/install-tools.sh || echo "Tests that need a missing program will skip, or fail if CI=true."
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+tools:
+	sh scripts/install-tools.sh
+
+schemas: .venv/installed
+	for name in review measure settings; do $(BIN)/reviewer schema $$name --output docs/schemas/$$name.json; done
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@
