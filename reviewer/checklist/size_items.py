@@ -45,8 +45,11 @@ def _item(outlier: Outlier, within: Sequence[Ranked]) -> ChecklistItem:
     if outlier.source != "history":
         noun = "benchmark file" if outlier.path else "benchmark solution"
     rank = "any of the" if outlier.percentile == 100 else f"{floor(outlier.percentile)}% of the"
-    past = count(outlier.samples, f"past {noun}" if outlier.source == "history" else noun)
-    name = "top-level code" if largest.name == MODULE else code(largest.name)
+    past = (
+        f"last {count(outlier.samples, noun)}"
+        if outlier.source == "history"
+        else count(outlier.samples, noun)
+    )
     return ChecklistItem(
         id=f"{outlier.kind}:{fingerprint(outlier.source, outlier.language, outlier.path or '')}",
         title=f"{title} in one file" if outlier.path else title,
@@ -57,11 +60,20 @@ def _item(outlier: Outlier, within: Sequence[Ranked]) -> ChecklistItem:
         severity="medium" if outlier.path else "high",
         evidence=(
             f"{subject} {verb} {count(outlier.value, 'unit')}, more than {rank} {past}. "
-            f"The largest part is {name}, +{largest.units_added:,} −{largest.units_deleted:,}."
+            + _where(largest, within, outlier.kind)
         ),
         question=question,
         fingerprint=fingerprint(*sorted(entry.definition.fingerprint for entry in within)),
     )
+
+
+def _where(largest: DefinitionChange, within: Sequence[Ranked], kind: OutlierKind) -> str:
+    shares = [share for entry in within if (share := _share(entry.definition, kind)[0]) > 0]
+    name = "top-level code" if largest.name == MODULE else code(largest.name)
+    size = f"+{largest.units_added:,} −{largest.units_deleted:,}"
+    if len(shares) < 2 or 2 * max(shares) > sum(shares):
+        return f"Most of it is in {name}, {size}."
+    return f"It is spread over {count(len(shares), 'definition')}, led by {name}, {size}."
 
 
 def _share(definition: DefinitionChange, kind: OutlierKind) -> tuple[int, int]:

@@ -1,0 +1,72 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import jsonschema
+import pytest
+from click.testing import CliRunner
+
+from reviewer.cli.main import cli
+
+SCHEMAS = Path(__file__).parents[2] / "docs/schemas"
+REVIEW = [sys.executable, "-m", "reviewer", "review", "--test-command", "sleep 0.3"]
+
+
+@pytest.fixture
+def changed(repo):
+    return repo.change({"a.py": "x = 1\n"}, {"a.py": "def f():\n    return 2\n", "b.rs": "", "c.png": b"\0"})
+
+
+@pytest.mark.parametrize("name", ["review", "measure", "settings"])
+def test_the_published_schemas_are_current(name):
+    printed = CliRunner().invoke(cli, ["schema", name]).stdout
+    assert printed == (SCHEMAS / f"{name}.json").read_text(), "run `make schemas`"
+
+
+@pytest.mark.parametrize(("command", "flags"), [("review", ["--test-command", "exit 1"]), ("measure", [])])
+def test_json_meets_its_schema(changed, command, flags):
+    schema = json.loads((SCHEMAS / f"{command}.json").read_text())
+    assert list(jsonschema.Draft202012Validator(schema).iter_errors(changed.json(command, *flags))) == []
+
+
+def test_output_goes_to_the_file_alone(changed, tmp_path):
+    result = changed.cli("measure", "--output", tmp_path / "größe.txt")
+    assert result.stdout == ""
+    assert (tmp_path / "größe.txt").read_text(encoding="utf-8") == changed.cli("measure").stdout
+
+
+def test_a_pipe_gets_no_progress_and_no_colour(changed):
+    done = subprocess.run(REVIEW, cwd=changed.path, capture_output=True)
+    assert done.stdout.startswith(b"Standard review")
+    assert done.stderr == b""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_progress(changed):
+    screen, terminal = os.openpty()
+    environ = {**os.environ, "TERM": "xterm"}
+    shown = b""
+    with subprocess.Popen(REVIEW, cwd=changed.path, stdout=subprocess.DEVNULL, stderr=terminal, env=environ):
+        os.close(terminal)
+        with suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    os.close(screen)
+    assert b"Running the test command" in shown
+
+
+def test_a_name_cannot_send_escapes_to_the_terminal(repo):
+    repo.change({"README": ""}, {"\x1b]0;title\x07.py": "x = 1\n"})
+    for command in (["measure"], ["review", "--no-tests"]):
+        assert "\\x1b]0;title\\x07.py" in repo.cli(*command).stdout
+
+
+def test_measuring_loads_no_heavy_library(changed):
+    script = (
+        "import sys, reviewer; reviewer.measure(); print({'github', 'libcst', 'rich'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=changed.path, capture_output=True, text=True)
+    assert done.stdout == "set()\n"

@@ -1,0 +1,52 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from reviewer import ReviewerError
+from reviewer.settings import Settings, read_settings
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"reviewer.toml": b"test_timeout = 5\n"},
+        {"reviewer.toml": b"\xef\xbb\xbf\r\n# Seconds.\r\ntest_timeout = 5\r\n\r\n"},
+        {"pyproject.toml": b"[tool.reviewer]\ntest_timeout = 5\n"},
+        {"reviewer.toml": b"test_timeout = 5\n", "pyproject.toml": b"not TOML, and not about us"},
+    ],
+)
+def test_settings_are_read_as_people_save_them(files):
+    assert read_settings(files.get) == Settings(test_timeout=5)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"test_timeot = 5", "Unknown setting `test_timeot` in reviewer.toml. Did you mean `test_timeout`?"),
+        (b"[tool.reviewer]\nonly_ai = true", "Put the keys at the top level"),
+        (b'fail_on = "always"', "`fail_on`"),
+        (b"test_timeout = 0", "`test_timeout`"),
+        (b"only_ai = yes", "is not valid TOML"),
+        ("only_ai = true".encode("utf-16"), "Save it as UTF-8"),
+    ],
+)
+def test_a_bad_setting_is_named(content, message):
+    with pytest.raises(ReviewerError, match=re.escape(message)):
+        read_settings({"reviewer.toml": content}.get)
+
+
+def test_settings_in_two_places_are_refused():
+    with pytest.raises(ReviewerError, match="Keep them in one place"):
+        read_settings({"reviewer.toml": b"", "pyproject.toml": b"[tool.reviewer]"}.get)
+
+
+def test_local_commands_read_the_working_copy(repo):
+    repo.change({"README": ""}, {"tool.py": "x = 1\n"})
+    repo.write({"reviewer.toml": 'roles.vendored = ["tool.py"]'})
+    assert repo.measure().files[0].role == "vendored"
+
+
+def test_every_setting_is_in_the_reference():
+    page = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
+    assert [name for name in Settings.__struct_fields__ if f"| `{name}` |" not in page] == []
