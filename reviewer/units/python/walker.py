@@ -2,6 +2,7 @@
 
 import ast
 from functools import cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from reviewer.units.outline import END_BLOCK, MODULE, Part, digest
@@ -124,7 +125,9 @@ class _Run:
             if field == "body" and kind.is_definition:
                 value = _without_docstring(value)  # type: ignore[arg-type]
             elif field == "values" and unit in ("JoinedStr", "TemplateStr"):
-                value = [piece for piece in value if getattr(piece, "value", None) != ""]  # type: ignore[union-attr]
+                value = _with_text_joined(value)  # type: ignore[arg-type]
+            elif field == "format_spec" and isinstance(value, ast.Constant):
+                value = ast.JoinedStr([value])  # some 3.12 and 3.13 releases leave it bare
             # An empty field leaves no trace, so fields that newer versions add change nothing.
             if not value and not (value is False and field == "value"):
                 continue
@@ -168,10 +171,21 @@ class _Run:
         return [unit]
 
 
+def _with_text_joined(pieces: list[ast.expr]) -> list[ast.expr]:
+    """Where an f-string's text is split, and whether empty text is kept, varies with the Python."""
+    joined: list[ast.expr] = []
+    for is_text, run in groupby(pieces, lambda piece: isinstance(piece, ast.Constant)):
+        if not is_text:
+            joined += run
+        elif text := "".join(vars(piece)["value"] for piece in run):
+            joined.append(ast.Constant(text))
+    return joined
+
+
 def _is_catch_all(case: ast.match_case) -> bool:
     return case.guard is None and isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None
 
 
 def _constant(value: object) -> str:
-    # `repr` refuses an integer of more than 4,300 digits.
-    return f"Constant {value:#x}" if type(value) is int else f"Constant {value!r}"
+    # `repr` refuses an integer of more than 4,300 digits, and escapes by the Python's own Unicode tables.
+    return f"Constant {value:#x}" if type(value) is int else f"Constant {value!a}"

@@ -17,7 +17,7 @@ def pattern(node: cst.CSTNode, source: Source) -> ast.pattern:
 def _unplaced(node: cst.CSTNode, source: Source) -> ast.pattern:
     match node:
         case cst.MatchValue():
-            return ast.MatchValue(expression(node.value, source))
+            return ast.MatchValue(_value(node.value, source))
         case cst.MatchSingleton():
             return ast.MatchSingleton(SINGLETONS[node.value.value])
         case cst.MatchList() | cst.MatchTuple():
@@ -26,7 +26,7 @@ def _unplaced(node: cst.CSTNode, source: Source) -> ast.pattern:
             return ast.MatchStar(_capture(node.name))
         case cst.MatchMapping():
             return ast.MatchMapping(
-                [expression(item.key, source) for item in node.elements],
+                [_value(item.key, source) for item in node.elements],
                 [pattern(item.pattern, source) for item in node.elements],
                 _capture(node.rest),
             )
@@ -42,6 +42,13 @@ def _unplaced(node: cst.CSTNode, source: Source) -> ast.pattern:
         case cst.MatchOr():
             return ast.MatchOr([pattern(item.pattern, source) for item in node.patterns])
     raise source.invalid(node)
+
+
+def _value(node: cst.BaseExpression, source: Source) -> ast.expr:
+    start = source.start(node)
+    if source.text.startswith("+", start):  # 3.15 allows `case +1`
+        source.respell(start, start + len("+"), "-")
+    return expression(node, source)
 
 
 def _capture(name: cst.Name | None) -> str | None:

@@ -13,6 +13,7 @@ from reviewer.units.python.newer_syntax.source import Source
 Field = cst.FormattedStringExpression | cst.TemplatedStringExpression
 Interpolated = cst.FormattedString | cst.TemplatedString
 
+_MAX_FIELD_DEPTH = 3
 _DOUBLED_BRACE = re.compile(r"\{\{|\}\}")
 _ESCAPE = re.compile(r"\{\{|\}\}|\\(?:N\{[^}]*\}|[0-7]{1,3}|[xuU][0-9a-fA-F]*|[^{}])")
 _STRING_OR_COMMENT = re.compile(r"""(('''|\"\"\"|'|")(?:\\.|[^\\])*?\2)|#[^\n]*""", re.DOTALL)
@@ -59,12 +60,16 @@ class StringReader:
         kind = "u" if node.value.startswith("u") else None
         return self._source.place(ast.Constant(literal(node.value, node, self._source), kind), node)
 
-    def _pieces(self, parts: Sequence[cst.CSTNode], *, raw: bool, template: bool) -> Iterator[ast.expr]:
+    def _pieces(
+        self, parts: Sequence[cst.CSTNode], *, raw: bool, template: bool, depth: int = 1
+    ) -> Iterator[ast.expr]:
         for part in parts:
             if isinstance(part, cst.FormattedStringText | cst.TemplatedStringText):
                 yield self._source.place(ast.Constant(self._unescaped(part, raw=raw)), part)
             elif isinstance(part, Field):
-                yield from self._field(part, raw=raw, template=template)
+                if depth > _MAX_FIELD_DEPTH:
+                    raise self._source.invalid(part, "f-string: expressions nested too deeply")
+                yield from self._field(part, raw=raw, template=template, depth=depth)
 
     def _unescaped(self, part: cst.FormattedStringText | cst.TemplatedStringText, *, raw: bool) -> str:
         def meaning(escape: re.Match[str]) -> str:
@@ -73,7 +78,7 @@ class StringReader:
 
         return (_DOUBLED_BRACE if raw else _ESCAPE).sub(meaning, part.value)
 
-    def _field(self, node: Field, *, raw: bool, template: bool) -> Iterator[ast.expr]:
+    def _field(self, node: Field, *, raw: bool, template: bool, depth: int) -> Iterator[ast.expr]:
         self._fields.append(node)
         if node.conversion not in (None, "s", "r", "a"):
             raise self._source.invalid(node, "invalid conversion character: expected 's', 'r', or 'a'")
@@ -85,11 +90,10 @@ class StringReader:
 
         value, spec = self._convert(node.expression), None
         if node.format_spec is not None:
-            pieces = list(self._pieces(node.format_spec, raw=raw, template=False))
+            pieces = list(self._pieces(node.format_spec, raw=raw, template=False, depth=depth + 1))
             spec = self._source.place(ast.JoinedStr(_merged(pieces)), node)
         if template:
-            last = node.equal.whitespace_before if node.equal else node.whitespace_after_expression
-            text = self._text_up_to(last, node)
+            text = self._text_up_to(_space_after_expression(node), node).rstrip()
             field = newest("Interpolation", value=value, str=text, conversion=conversion, format_spec=spec)
         else:
             field = ast.FormattedValue(value, conversion, spec)
@@ -108,8 +112,12 @@ class StringReader:
             older = older.lstrip()
         for field in self._fields:
             source.respell(start, source.end(field.whitespace_before_expression), older)
-            start, older = source.start(field.whitespace_after_expression), "),("
+            start, older = source.start(_space_after_expression(field)), "),("
         source.respell(start, source.end(node), "))" if self._fields else older + "))")
+
+
+def _space_after_expression(field: Field) -> cst.CSTNode:
+    return field.equal.whitespace_before if field.equal else field.whitespace_after_expression
 
 
 def _adjacent(node: cst.BaseString) -> Iterator[cst.BaseString]:
