@@ -11,6 +11,7 @@ from reviewer.git.fetch import fetch_objects
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import REGULAR_MODES, Blob, Snapshot, entry_name
 from reviewer.results import FileStatus
+from reviewer.units.languages import is_comparable
 
 _RENAME_CANDIDATES = 5000
 
@@ -45,6 +46,8 @@ class Change:
     base: Snapshot
     head: Snapshot
     files: tuple[ChangedFile, ...]
+    # Criss-cross merges leave more merge bases than `base_commit`.
+    other_bases: tuple[str, ...] = ()
 
 
 def read_change(repository: Repository, base: str, head: str, base_tree: str | None = None) -> Change:
@@ -103,7 +106,10 @@ def _with_renames(files: list[ChangedFile], old: Snapshot, new: Snapshot) -> lis
                 by_path[side.raw_path.decode(errors="backslashreplace")]
                 for side in (delta.old_file, delta.new_file)
             )
-            if (source.status, target.status) == ("deleted", "added"):
+            # `a.py` to `a.py.bak` takes code away, however alike the two files are.
+            if (source.status, target.status) == ("deleted", "added") and is_comparable(
+                source.path, target.path
+            ):
                 del by_path[source.path]
                 by_path[target.path] = ChangedFile(
                     target.path, source.path, "renamed", source.old, target.new

@@ -20,10 +20,11 @@ _INERT = (
 
 def check_out(repository: Repository, commit: str, folder: Path) -> None:
     if repository.is_partial:
-        listing = repository.git("ls-tree", "-r", "--format=%(objecttype) %(objectname)", commit)
-        fetch_objects(repository, [line[5:] for line in listing.splitlines() if line.startswith("blob ")])
+        entries = (line.split() for line in repository.git("ls-tree", "-r", "-z", commit).split("\0")[:-1])
+        fetch_objects(repository, [oid for _, kind, oid, *_ in entries if kind == "blob"])
     folder.mkdir(parents=True)
-    run_git(folder, "init", "--quiet", "--template=", "--object-format=sha1")
+    plain_refs = {"GIT_DEFAULT_REF_FORMAT": "files"}
+    run_git(folder, "init", "--quiet", "--template=", "--object-format=sha1", environ=plain_refs)
     git_dir = folder / ".git"
     (git_dir / "objects/info/alternates").write_bytes(bytes(repository.common_dir / "objects") + b"\n")
     if repository.shallow_commits:

@@ -34,7 +34,8 @@ def read_commit(repository: Repository, oid: str) -> Commit:
 
 def commits_of(change: Change) -> list[Commit]:
     """The change's own commits, newest first."""
-    oids = change.repository.git("rev-list", change.head_commit, f"^{change.base_commit}").split()
+    bases = (change.base_commit, *change.other_bases)
+    oids = change.repository.git("rev-list", change.head_commit, "--not", *bases).split()
     return [read_commit(change.repository, oid) for oid in oids]
 
 

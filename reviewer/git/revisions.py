@@ -1,6 +1,7 @@
 """From the names that the user gave to the change under review."""
 
 import re
+from dataclasses import replace
 
 from reviewer.errors import ReviewerError
 from reviewer.git.change import Change, read_change
@@ -20,7 +21,8 @@ def find_change(repository: Repository, base: str | None, head: str) -> Change:
             f"{code(base)} and {code(head)} have no common ancestor. "
             "Pass the branch that this one started from with --base."
         )
-    return read_change(repository, merge_bases[0], head_commit, _merged_tree(repository, merge_bases))
+    change = read_change(repository, merge_bases[0], head_commit, _merged_tree(repository, merge_bases))
+    return replace(change, other_bases=tuple(merge_bases[1:]))
 
 
 def resolve(repository: Repository, revision: str, flag: str) -> str:
@@ -29,7 +31,7 @@ def resolve(repository: Repository, revision: str, flag: str) -> str:
     if commit is None and repository.shallow_commits and any(step in revision for step in "~^"):
         deepen(repository, _DEEPENING_STEPS[0])
         commit = repository.find_commit(revision)
-    if commit is None and repository.remote:
+    if commit is None and repository.remote and revision != "HEAD":
         commit = repository.find_commit(f"refs/remotes/{repository.remote}/{revision}")
     if commit:
         return commit

@@ -50,5 +50,11 @@ def family_of(name: str | None) -> str | None:
     return next((language.family for language in LANGUAGES if language.name == name), None)
 
 
+def is_comparable(old_path: str, new_path: str) -> bool:
+    """Whether the file at one path can be measured against the file at the other."""
+    old, new = (language and language.family for language in map(language_of, (old_path, new_path)))
+    return old == new and is_source(old_path) == is_source(new_path)
+
+
 def is_source(path: str) -> bool:
     return language_of(path) is not None or _OTHER_SOURCE.search(path) is not None
