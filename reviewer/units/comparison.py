@@ -8,6 +8,8 @@ from reviewer.units.align import Edits, common_positions, count_edits
 from reviewer.units.outline import MODULE, Definition, Outline, owners_of, trees_of, units_of
 
 Pair = tuple[Definition, Definition]
+# Where a definition starts, or else the tree of one of its own statements.
+_Landmark = tuple[Pair, bytes | None]
 
 
 class Comparison:
@@ -37,23 +39,32 @@ class Comparison:
     @cached_property
     def reordered(self) -> list[Pair]:
         """The pairs that changed places, and did not merely shift."""
-        pairs = [pair for pair in self.unchanged + self.modified if pair[0].name != MODULE]
+        pairs = self.unchanged + self.modified
         pair_of = {definition: pair for pair in pairs for definition in pair}
         edited = set(self.modified)
 
-        def landmarks(outline: Outline, owners: list[Definition]) -> list[Hashable]:
+        def landmarks(outline: Outline, owners: list[Definition]) -> list[_Landmark]:
             # Repeats are weights: of two neighbours that swapped, the plainer one is said to have moved.
-            marks: list[Hashable] = []
+            marks: list[_Landmark] = []
             for (part, _), owner in zip(outline, owners, strict=True):
-                if not part.opens:
-                    marks += [(part.owner, part.tree)] * 3
-                elif pair := pair_of.get(owner):
-                    marks += [pair] * (3 if pair in edited else 2)
+                if pair := pair_of.get(owner):
+                    weight = 2 if part.opens and pair not in edited else 3
+                    marks += [(pair, None if part.opens else part.tree)] * weight
             return marks
 
         old, new = landmarks(self.old, self.old_owners), landmarks(self.new, self.new_owners)
-        in_place = set(old) if old == new else {old[index] for index, _ in common_positions(old, new)}
-        return [pair for pair in pairs if pair not in in_place]
+        shared = set(old) & set(new)
+        old, new = ([mark for mark in side if mark in shared] for side in (old, new))
+        if old == new:
+            return []
+        in_place = {index for index, _ in common_positions(old, new)}
+        displaced = {
+            pair
+            for index, (pair, statement) in enumerate(old)
+            # The statements of an edited class or module may differ without having moved.
+            if index not in in_place and (statement is None or pair not in edited)
+        }
+        return [pair for pair in pairs if pair in displaced]
 
     @property
     def review_churn(self) -> int:

@@ -14,7 +14,8 @@ _VENDORED = re.compile(
 )
 _MIGRATION = re.compile(r"(^|/)(migrations|alembic/versions|db/migrate)/")
 _GENERATED = re.compile(
-    r"(^|/)(_{0,2}generated_{0,2}|dist)/|_pb2(_grpc)?\.pyi?$|[._]pb\.(go|js|ts|cc|h)$|[._]generated\.\w+$"
+    r"(^|/)(_{0,2}generated_{0,2}/|dist/(?!.*\.pyi?$))|_pb2(_grpc)?\.pyi?$|[._]pb\.(go|js|ts|cc|h)$"
+    r"|[._]generated\.\w+$"
     r"|[.-]min\.([cm]?js|css)$|\.bundle\.[cm]?js$|\.(js|css)\.map$"
 )
 _TEST = re.compile(
@@ -34,12 +35,17 @@ _CONFIG = re.compile(
     r"|Pipfile|CODEOWNERS|(AGENTS|CLAUDE|GEMINI)\.md|[^/]*(requirements|constraints)[^/]*\.(txt|in)"
     r"|requirements/[^/]+|(package(-lock)?|[tj]sconfig[^/]*)\.json)$|^\.(github|circleci|vscode)/"
 )
+# The file must say this of itself: prose about other generated things, wrapped anywhere, is no header.
 _GENERATED_HEADER = re.compile(
-    rb"^(\xef\xbb\xbf)?[ \t]*(#|//|/\*|\*|\"\"\")?[^\w\n]*(@generated\b|(this\b.{0,30}|code |file )?"
-    rb"(auto-?generated|(automatically|auto) generated|generated (by|from|automatically|code))\b)",
+    rb"^(\xef\xbb\xbf)?[ \t]*((#|//|/\*|\*|\"{3}|'{3})[^\w\n]*|(?=(?-i:[A-Z@])))"
+    rb"((warning|note|do not edit)\W+)?(@generated\b|(this (\w+ ){0,2}(is|was|has been) (an? )?|code |file )?"
+    rb"(auto-?generated|(automatically|auto) generated|generated (by|from|automatically|code|file))\b)",
     re.IGNORECASE | re.MULTILINE,
 )
-_COMMENT_BLOCK = re.compile(rb"(\xef\xbb\xbf)?(\s*(#.*|//.*|/\*(?s:.*?)(\*/|\Z)|\"\"\"(?s:.*?)(\"\"\"|\Z)))*")
+_COMMENT_BLOCK = re.compile(
+    rb"(\xef\xbb\xbf)?(\s*(#.*|//.*|/\*(?s:.*?)(\*/|\Z)|(?P<quotes>\"{3}|'{3})(?s:.*?)((?P=quotes)|\Z)))*"
+)
+_ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*linguist-.*)')
 _ATTRIBUTE_ROLES: dict[str, Role] = {
     "linguist-vendored": "vendored",
     "linguist-generated": "generated",
@@ -78,9 +84,9 @@ def assign_roles(change: Change, overrides: Mapping[Role, Sequence[str]]) -> dic
                 return marked
             if attribute in marks and role == marked and is_source(file.path):
                 return "implementation"
-        if role == "implementation" and file.old and has_generated_header(file.old.start(1000)):
-            return "generated"
-        return role
+        if role != "implementation" or "linguist-generated" in marks or file.old is None:
+            return role
+        return "generated" if has_generated_header(file.old.start(1000)) else role
 
     return {file.path: role_of(file) for file in change.files}
 
@@ -93,7 +99,8 @@ def path_role(path: str, is_package: Callable[[str], bool] = lambda folder: Fals
     if _GENERATED.search(path) or is_migration(path):
         return "generated"
     source = is_source(path)
-    if _CONFIG_SOURCE.search(path):
+    # A package's own `setup.py` is a module like any other.
+    if _CONFIG_SOURCE.search(path) and not is_package(path.rpartition("/")[0]):
         return "config"
     for folder in _DOCS_FOLDER.finditer(path):
         parent = path[: folder.start()]
@@ -121,9 +128,9 @@ def _linguist_marks(path: str, attributes: Callable[[str], bytes]) -> dict[str, 
 def _linguist_rules(gitattributes: bytes) -> list[tuple[str, str, bool]]:
     rules = []
     for line in gitattributes.decode("utf-8-sig", "replace").splitlines():
-        if "linguist-" in line and not line.lstrip().startswith(("#", "!")):
-            pattern, *words = line.split()
-            for word in words:
+        if rule := _ATTRIBUTE_LINE.match(line):
+            pattern = rule[1] or rule[2]
+            for word in rule[3].split():
                 name, _, value = word.lstrip("-!").partition("=")
                 rules.append((pattern, name, word[0] not in "-!" and value != "false"))
     return rules
