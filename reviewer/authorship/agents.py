@@ -1,6 +1,6 @@
 """The AI tools that we know, and their marks.
 
-A login also stands for its `…+login@users.noreply.github.com` address. A footer is the start of a line.
+A `[bot]` login also stands for its `…+login@users.noreply.github.com` address. A footer starts a line.
 """
 
 from reviewer.settings import Agent
@@ -31,6 +31,8 @@ KNOWN_AGENTS = (
         addresses=("noreply@openai.com", "codex@openai.com"),
         logins=("chatgpt-codex-connector[bot]",),
         branches=("codex/",),
+        # Other tools' names are as often a topic: `claude` on a change to that provider's client.
+        labels=("codex",),
     ),
     Agent(
         name="cursor",
@@ -51,7 +53,14 @@ KNOWN_AGENTS = (
     Agent(name="codegen", logins=("codegen-sh[bot]",)),
 )
 
-# The words by which an `Assisted-by:` trailer names a tool, beyond the tool's own name.
-TRAILER_WORDS = {"claude": "claude-code", "chatgpt": "codex", "gpt": "codex", "droid": "factory-droid"}
 UNNAMED_TOOL = "unnamed"
+# The words by which an `Assisted-by:` trailer names a tool, beyond the tool's own name.
+TRAILER_WORDS = {
+    "claude": "claude-code",
+    "droid": "factory-droid",
+    "chatgpt": UNNAMED_TOOL,
+    "gpt": UNNAMED_TOOL,
+}
+# People and ordinary programs have these names too.
+SHARED_NAMES = ("claude", "devin", "jules", "codegen")
 AI_LABELS = ("ai-generated", "ai-assisted", "ai-authored")

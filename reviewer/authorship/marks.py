@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from reviewer.authorship.agents import AI_LABELS, KNOWN_AGENTS, TRAILER_WORDS, UNNAMED_TOOL
+from reviewer.authorship.agents import AI_LABELS, KNOWN_AGENTS, SHARED_NAMES, TRAILER_WORDS, UNNAMED_TOOL
 from reviewer.git.change import Change
 from reviewer.git.history import Commit, annotated_commits, commits_of
 from reviewer.prose import code
@@ -16,14 +16,16 @@ _TRAILER = re.compile(r"^[ \t]*(co-authored-by|assisted-by|generated-by|ai-assis
 _ADDRESS = re.compile(r"(?<![^\s<(])[^\s<>()@]+@[^\s<>(),;]+")
 _BOT_ADDRESS = re.compile(r"(?:\d+\+)?(.+\[bot\])@users\.noreply\.github\.com")
 _CODEX_TASK = re.compile(r"chatgpt\.com/codex/(cloud/)?tasks/")
-# Quotations, templates' hints and the summaries that review bots add say nothing of who wrote the code.
+# Quotations, a template's hints and empty boxes, and review bots' summaries do not say who wrote the code.
 _NOT_THE_AUTHOR = re.compile(
     r"<!--[^>]{0,80}(auto-generated|CURSOR_SUMMARY|badge-begin).*?(<!--[^>]{0,20}(end|/CURSOR)[^>]*>|\Z)"
-    r"|<!--.*?(-->|\Z)|^```.*?(^```|\Z)|^[ \t]*>[^\n]*",
+    r"|<!--.*?(-->|\Z)|^```.*?(^```|\Z)|^~~~.*?(^~~~|\Z)|^[ \t]*(>|[-*+] \[ \])[^\n]*",
     re.I | re.M | re.S,
 )
-_FIRST_NAMES = {"claude", "devin", "jules"}
-_PRODUCT_WORD = re.compile(r"\b(code|opus|sonnet|haiku|ai|agent|anthropic|google)\b|\d")
+_DENIAL = re.compile(r"\W*($|(no|not|none|false|n/a|0|yes ?[/|] ?no)\b)", re.I)
+_PRODUCT_WORD = r"\b(code|opus|sonnet|haiku|ai|agent|anthropic|google|\d+)\b"
+# What may stand before a footer: an emoji, emphasis, a ticked box.
+_DECORATION = r"^(?:[^\w\n]|_|(?<=\[)x)*"
 
 # A tool, and the evidence for it.
 Mark = tuple[str, str]
@@ -75,8 +77,7 @@ def _pull_request_marks(pull_request: PullRequest, agents: Sequence[Agent]) -> I
             yield agent.name, f"the pull request's author {code(pull_request.author)}"
     for label in pull_request.labels:
         for agent in (*agents, Agent(name=UNNAMED_TOOL, labels=AI_LABELS)):
-            # A bare tool name is as often a topic: `claude` on a change to that provider's client.
-            if _among(label, agent.labels) or (label.lower() == agent.name == "codex"):
+            if _among(label, agent.labels):
                 yield agent.name, f"the label {code(label)}"
     for tool, what in _text_marks(_NOT_THE_AUTHOR.sub("", pull_request.body), agents):
         yield tool, f"{what} in the description"
@@ -90,16 +91,16 @@ def _text_marks(text: str, agents: Sequence[Agent]) -> Iterator[Mark]:
         if key == "co-authored-by":
             yield from ((tool, f"co-author {code(address)}") for tool, address in known)
             continue
+        if _DENIAL.match(value):
+            continue
         tool = known[0][0] if known else None if addresses else _tool_named(value, agents)
-        if key == "ai-assisted" and value.lower() not in ("", "no", "none", "false", "n/a"):
+        if key == "ai-assisted":
             tool = tool or UNNAMED_TOOL
         if tool:
             yield tool, f"the trailer {code(f'{key}: {value}', 80)}"
-    lines = [re.sub(r"^[\W_]+", "", line).lower() for line in text.splitlines()]
     for agent in agents:
         for footer in agent.footers:
-            start = re.sub(r"^[\W_]+", "", footer).lower() or footer
-            if any(line.startswith(start) for line in lines):
+            if re.search(_DECORATION + re.escape(footer), text, re.I | re.M):
                 yield agent.name, f"the footer {code(footer)}"
     if _CODEX_TASK.search(text):
         yield "codex", "a link to a Codex task"
@@ -116,10 +117,11 @@ def _tool_at(address: str, agents: Sequence[Agent]) -> str | None:
 def _tool_named(value: str, agents: Sequence[Agent]) -> str | None:
     value = value.lower()
     for word, tool in {**{agent.name.lower(): agent.name for agent in agents}, **TRAILER_WORDS}.items():
-        if re.search(rf"\b{re.escape(word)}\b", value):
-            may_be_a_person = word in _FIRST_NAMES and " " in value and not _PRODUCT_WORD.search(value)
-            if not may_be_a_person:
-                return tool
+        pattern = rf"\b{re.escape(word)}\b"
+        if word in SHARED_NAMES:
+            pattern = rf"^{word}$|(?<![@-]){pattern}\W+{_PRODUCT_WORD}|{_PRODUCT_WORD} {pattern}"
+        if re.search(pattern, value):
+            return tool
     return None
 
 
