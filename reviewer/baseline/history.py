@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reviewer.baseline.cache import SampleCache
 from reviewer.baseline.samples import Population, Sample, Size
+from reviewer.errors import ReviewerError
 from reviewer.git.change import ChangedFile, differences, fetch_blobs, read_change
 from reviewer.git.fetch import deepen, unshallow_command
 from reviewer.git.history import Commit, first_parent_line, read_commit
@@ -61,6 +62,11 @@ def build_history(
                 if len(samples) == MAX_CHANGES:
                     notes = ()
                     break
+    except ReviewerError as error:
+        # A partial clone whose remote is out of reach. The review can do with less history.
+        if not repository.is_partial:
+            raise
+        notes = (*notes, f"History is cut short. {error}")
     finally:
         cache.save()
     description = count(len(samples), f"past {family} change")
