@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from reviewer.errors import ReviewerError
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
 from reviewer.gate.workspace import Workspace
@@ -24,7 +25,11 @@ def run_command(place: Workspace, command: str, junit: Sequence[str], seconds: f
         return TestOutcome(status="unconfirmed", reason=ended.stopped)
     written = [path for path, modified in reports().items() if stale.get(path) != modified]
     if written:
-        record = read_reports(written)
+        try:
+            record = read_reports(written, place.relative)
+        except ReviewerError as error:
+            # A runner that crashed leaves half a report. The rest of the review still stands.
+            return TestOutcome(status="unconfirmed", reason="a report is unreadable", notes=(str(error),))
         record.ended = ended
         for pattern in junit:
             if not set(find_reports(pattern, place.checkout)) & set(written):

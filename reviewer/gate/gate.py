@@ -43,7 +43,8 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         progress("Running the test command")
         with workspace(change.repository, change.head_commit, interpreter, environ) as place:
             outcome = run_command(place, settings.test_command, plan.junit, settings.test_timeout)
-        return replace(outcome, source=f"the command {code(settings.test_command)}")
+        source = f"the command {code(settings.test_command)}"
+        return replace(outcome, source=source, notes=(*outcome.notes, *place.notes))
     if interpreter is None:
         return TestOutcome(
             status="unconfirmed", reason="no Python was found; pass `--python` or `--test-command`"
@@ -57,7 +58,7 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
     progress("Running the tests")
     with workspace(change.repository, change.head_commit, interpreter, environ) as place:
         outcome = judge(run_pytest(place, interpreter, settings.test_timeout))
-    return replace(outcome, python=python, source=source)
+    return replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes))
 
 
 def _from_reports(patterns: tuple[str, ...]) -> TestOutcome:

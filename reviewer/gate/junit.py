@@ -2,12 +2,12 @@
 
 import glob
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from reviewer.errors import ReviewerError
-from reviewer.gate.record import Record, Result
-from reviewer.prose import code, visible
+from reviewer.gate.record import Record, Result, path_in_project
+from reviewer.prose import code
 
 MAX_REPORT_BYTES = 64 * 1024 * 1024
 
@@ -17,17 +17,24 @@ def find_reports(pattern: str, folder: Path) -> list[Path]:
         return [folder / pattern]
     if (folder / pattern).is_dir():
         return sorted((folder / pattern).rglob("*.xml"))
-    return sorted(folder / match for match in glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+    matches = (folder / match for match in glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+    return sorted(path for path in matches if path.exists() and not path.is_dir())
 
 
-def read_reports(paths: Sequence[Path]) -> Record:
+def read_reports(paths: Sequence[Path], relative: Callable[[str], str] = str) -> Record:
+    """`relative` takes the run's own folder out of names, messages and paths."""
     record = Record()
     for path in paths:
-        cases = _read(path)
+        cases = _read(path, relative)
         if not cases:
             record.gap = f"the report {code(path.name)} holds no tests"
         seen: Counter[str] = Counter()
         for name, result in cases:
+            # pytest leaves a nameless case for the test that it was stopped in.
+            if not name and result.outcome == "passed":
+                record.gap = f"the report {code(path.name)} is of a run that was cut short"
+                continue
+            name = name or "unnamed test"
             # JUnit names lose the path, so one file can hold the same name twice.
             seen[name] += 1
             name = name if seen[name] == 1 else f"{name} ({seen[name]})"
@@ -40,13 +47,13 @@ def read_reports(paths: Sequence[Path]) -> Record:
     return record
 
 
-def _read(path: Path) -> list[tuple[str, Result]]:
+def _read(path: Path, relative: Callable[[str], str]) -> list[tuple[str, Result]]:
     from junitparser import Error, Failure, JUnitXml, JUnitXmlError, TestCase
 
-    size = path.stat().st_size
-    if size > MAX_REPORT_BYTES:
+    shown = code(relative(str(path)))
+    if path.stat().st_size > MAX_REPORT_BYTES:
         raise ReviewerError(
-            f"{code(str(path))} is over {MAX_REPORT_BYTES // 2**20} MiB. "
+            f"{shown} is over {MAX_REPORT_BYTES // 2**20} MiB. "
             "Leave captured output out of the report, or split it."
         )
     try:
@@ -54,18 +61,20 @@ def _read(path: Path) -> list[tuple[str, Result]]:
         report = JUnitXml.fromstring(content) if content.strip() else JUnitXml()
     except (SyntaxError, ValueError, LookupError, JUnitXmlError) as error:
         raise ReviewerError(
-            f"{code(str(path))} is not JUnit XML: {visible(str(error))}. "
+            f"{shown} is not JUnit XML: {code(str(error))}. "
             "Give --junit the report that the test runner wrote, as with `pytest --junitxml=report.xml`."
         ) from None
     cases = []
     # Some runners nest suites, and some put cases straight under the root.
     for element in report._elem.iter("testcase"):
         case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
-        name = "::".join(filter(None, [case.classname, case.name])) or "unnamed test"
+        name = relative("::".join(filter(None, [case.classname, case.name])))
         problems = [problem for problem in case.result if isinstance(problem, (Failure, Error))]
         if problems:
-            message = problems[0].message or problems[0].text or ""
-            cases.append((name, Result("failed", message.strip()[:2000], element.get("file"))))
+            message = relative(problems[0].message or problems[0].text or "").strip()[:2000]
+            cases.append(
+                (name, Result("failed", message, path_in_project(relative(element.get("file", "")))))
+            )
         else:
             skipped = case.is_skipped or element.get("status") in ("notrun", "disabled", "skipped")
             cases.append((name, Result("skipped" if skipped else "passed")))

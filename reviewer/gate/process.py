@@ -44,7 +44,7 @@ def run_limited(
         try:
             while not stopped and not _ends_within(process, 0.2):
                 if time.monotonic() - started >= seconds:
-                    stopped = f"time ran out after {seconds:,.0f} s"
+                    stopped = f"time ran out after {seconds:,g} s"
                 elif os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES:
                     stopped = f"the run printed more than {MAX_OUTPUT_BYTES // 2**20} MiB"
         finally:

@@ -1,11 +1,10 @@
 """One pytest run, as its probe recorded it."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 from reviewer.gate.interpreter import Interpreter
-from reviewer.gate.record import Record, Result
+from reviewer.gate.record import Record, Result, path_in_project
 from reviewer.gate.workspace import Workspace
 from reviewer.prose import code, count
 
@@ -40,13 +39,12 @@ def _note(event: dict[str, Any], record: Record, place: Workspace) -> None:
     if event["event"] == "collected":
         record.collected.update(map(place.relative, event["tests"]))
     elif event["event"] == "result":
-        path = place.relative(event.get("path", ""))
         record.add(
             place.relative(event["test"]),
             Result(
                 event["outcome"],
                 place.relative(event.get("message", "")),
-                Path(path).as_posix() if path and not Path(path).is_absolute() else None,
+                path_in_project(place.relative(event.get("path", ""))),
                 event.get("line"),
             ),
         )

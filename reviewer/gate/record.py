@@ -1,6 +1,7 @@
 """What one run of tests did, whichever runner made it."""
 
 from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 from typing import Literal, NamedTuple
 
 from reviewer.gate.process import Ended
@@ -14,6 +15,13 @@ class Result(NamedTuple):
     message: str = ""
     path: str | None = None
     line: int | None = None
+
+
+def path_in_project(text: str) -> str | None:
+    """A runner's path as git would write it, or None if it leads elsewhere."""
+    # The Windows flavour reads both kinds of slash, and a report may come from any system.
+    path = PureWindowsPath(text)
+    return path.as_posix() if path.parts and not path.anchor and ".." not in path.parts else None
 
 
 @dataclass

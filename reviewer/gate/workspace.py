@@ -13,11 +13,13 @@ from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.process import Ended, run_limited
 from reviewer.git.checkout import check_out, ignored_paths
 from reviewer.git.repository import Repository
+from reviewer.prose import code, listing
 
 _INJECTED = {"redirect.py": "sitecustomize.py", "probe.py": "reviewer_probe.py"}
 _BUILD_OUTPUT = re.compile(
     r"(^|/)_{0,2}version_{0,2}\.py$|_pb2(_grpc)?\.py$|\.(so|pyd|dylib|dll)$|\.egg-info/$"
 )
+_COMPILED = (".so", ".pyd", ".dylib", ".dll")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Workspace:
     scratch: Path
     checkout: Path
     environ: Mapping[str, str]
+    # Where the checkout is not what a full build of the commit would be.
+    notes: tuple[str, ...]
 
     def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
         return run_limited(command, self.checkout, self.environ, seconds, self.scratch / "output.log")
@@ -34,6 +38,8 @@ class Workspace:
 
     def relative(self, text: str) -> str:
         """Text without the temporary path, which differs on every run."""
+        # A message may hold a lone surrogate, which no report could encode.
+        text = text.encode(errors="backslashreplace").decode()
         return text.replace(f"{self.checkout}{os.sep}", "").replace(str(self.checkout), ".")
 
 
@@ -52,12 +58,11 @@ def workspace(
         copies = working_copies(repository)
         checkout = scratch / "checkout"
         check_out(repository, commit, checkout)
-        _borrow_build_outputs(repository, checkout)
+        borrowed = _borrow_build_outputs(repository, checkout)
         injected = scratch / "injected"
         injected.mkdir()
         for source, name in _INJECTED.items():
             shutil.copyfile(Path(__file__).parent / "injected" / source, injected / name)
-        bin_folders = [interpreter.path.parent] if interpreter else []
         yield Workspace(
             scratch,
             checkout,
@@ -65,13 +70,31 @@ def workspace(
                 "PYTHONHASHSEED": "0",
                 **environ,
                 "PWD": str(checkout),
-                "PATH": _joined([*bin_folders, environ.get("PATH", os.defpath)]),
+                "PATH": _search_path(interpreter, environ.get("PATH", os.defpath)),
                 "PYTHONPATH": _joined([injected, environ.get("PYTHONPATH", "")]),
                 "REVIEWER_CHECKOUT": str(checkout),
                 "REVIEWER_WORKING_COPIES": _joined(copies),
                 "REVIEWER_IMPORT_ROOTS": _joined(_import_roots(checkout)),
             },
+            tuple(_caveats(checkout, borrowed)),
         )
+
+
+def _search_path(interpreter: Interpreter | None, path: str) -> str:
+    if interpreter is None:
+        return path
+    folder = str(interpreter.path.parent)
+    # Moving /usr/bin to the front would hide the user's own node or cargo.
+    if interpreter.found_by == "PATH" and folder in path.split(os.pathsep):
+        return path
+    return _joined([folder, path])
+
+
+def _caveats(checkout: Path, borrowed: Sequence[str]) -> Iterator[str]:
+    if compiled := [code(path) for path in borrowed if path.endswith(_COMPILED)]:
+        yield f"The tests used {listing(compiled)} as built in the working copy, not from this commit."
+    if (checkout / ".gitmodules").is_file():
+        yield "The tests ran without submodules."
 
 
 def _joined(paths: Sequence[str | Path]) -> str:
@@ -83,8 +106,9 @@ def _import_roots(project: Path) -> list[Path]:
     return [source, project] if source.is_dir() and not (source / "__init__.py").exists() else [project]
 
 
-def _borrow_build_outputs(repository: Repository, checkout: Path) -> None:
+def _borrow_build_outputs(repository: Repository, checkout: Path) -> list[str]:
     """Copy what an install built into the working copy. No commit has it, and imports fail without it."""
+    borrowed = []
     for path in ignored_paths(repository):
         target = checkout / path
         if not _BUILD_OUTPUT.search(path) or repository.work_tree is None:
@@ -94,3 +118,5 @@ def _borrow_build_outputs(repository: Repository, checkout: Path) -> None:
             source = repository.work_tree / path
             if source.exists():
                 (shutil.copytree if source.is_dir() else shutil.copy2)(source, target)
+                borrowed.append(path)
+    return borrowed

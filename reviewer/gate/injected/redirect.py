@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import machinery
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +17,11 @@ if TYPE_CHECKING:
 CHECKOUT = os.environ.get("REVIEWER_CHECKOUT", "")
 COPIES = [path for path in os.environ.get("REVIEWER_WORKING_COPIES", "").split(os.pathsep) if path]
 ROOTS = [path for path in os.environ.get("REVIEWER_IMPORT_ROOTS", "").split(os.pathsep) if path]
-# An environment, or the checkout itself, may lie inside the working copy.
-_SPARED = [os.path.realpath(path) for path in (sys.prefix, sys.base_prefix, os.path.dirname(CHECKOUT))]
+_SCRATCH = os.path.dirname(CHECKOUT)
+# An environment, the checkout, or the whole temporary folder may lie inside the working copy.
+_SPARED = [
+    os.path.realpath(path) for path in (sys.prefix, sys.base_prefix, _SCRATCH, os.path.dirname(_SCRATCH))
+]
 
 
 def _within(path: str, folder: str) -> bool:
@@ -56,7 +60,20 @@ class _Redirected:
         return spec_from_file_location(name, moved) if os.path.exists(moved) else None
 
 
+def _finder_in_checkout(entry: str) -> Any:
+    """A path hook, for folders named after start-up: those of an editable namespace package, above all."""
+    moved = in_checkout(entry) if os.path.isdir(entry) else None
+    if moved is None:
+        raise ImportError
+    return machinery.FileFinder(
+        moved,
+        (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
+        (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES),
+    )
+
+
 def _redirect() -> None:
+    sys.path_hooks.insert(0, _finder_in_checkout)
     sys.path[:] = [in_checkout(entry) or entry if os.path.exists(entry) else entry for entry in sys.path]
     # After the standard library, but before an installed copy of the project.
     installed = [index for index, entry in enumerate(sys.path) if entry.endswith("-packages")]
@@ -69,10 +86,8 @@ def _redirect() -> None:
 
 
 def _run_the_hidden_sitecustomize() -> None:
-    from importlib.machinery import PathFinder
-
     here = os.path.dirname(__file__)
-    spec = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != here])
+    spec = machinery.PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != here])
     # Under a reviewer that reviews itself, the hidden one is another copy of this file.
     if spec and spec.loader and not os.path.exists(f"{os.path.dirname(spec.origin or '')}/reviewer_probe.py"):
         from importlib.util import module_from_spec
