@@ -51,6 +51,7 @@ GRAMMAR = {
         *("async with ($A as $T, $A):\t$B", "try:\t$B\nexcept* $A:\t$B\nelse:\t$B", "match $A:\t$M"),
         "try:\t$B\nexcept $A as e:\t$B\nexcept:\t$B\nfinally:\t$B",
         "@$A\ndef $N(p, /, q: $A = $A, *r: $A, s, t=$A, **u) -> $A:\t$B",
+        *("($N): $E", "a: $A; ( b ): $A = $E; (a.b): $A", "if a: (b): $A"),
         *("async def $N(*, k):\t$B", "@$A\n@$A\nclass $N($A, *$A, k=$A):\t$B", "class $N:\t$B"),
     ],
     "M": ["case $P:\t$B", "case $P if $E:\t$B\ncase $P, $P:\t$B"],

@@ -34,7 +34,7 @@ def _unplaced(node: cst.BaseSmallStatement, source: Source) -> ast.stmt:
                 _single_target(node.target, source),
                 expression(node.annotation.annotation, source),
                 optional(node.value, source),
-                simple=int(isinstance(node.target, cst.Name) and not node.target.lpar),
+                simple=int(isinstance(node.target, cst.Name) and not source.lost_its_brackets(node.target)),
             )
         case cst.Return():
             return ast.Return(optional(node.value, source))

@@ -22,7 +22,8 @@ def identifier(name: cst.BaseExpression) -> str:
 
 
 class Source:
-    def __init__(self, module: cst.Module) -> None:
+    def __init__(self, module: cst.Module, bracketed_targets: set[tuple[int, int]]) -> None:
+        self.module, self._bracketed_targets = module, bracketed_targets
         # Positions refer to the text as libcst prints it, which may lack a stray space of the original.
         self.text = module.code
         self._lines = self.text.split("\n")
@@ -35,6 +36,10 @@ class Source:
 
     def end(self, node: cst.CSTNode) -> int:
         return self._offset(self._ranges[node].end)
+
+    def lost_its_brackets(self, target: cst.CSTNode) -> bool:
+        start = self._ranges[target].start
+        return (start.line, start.column) in self._bracketed_targets
 
     def place(self, node: Node, first: cst.CSTNode, last: cst.CSTNode | None = None) -> Node:
         """Give `node` the position that runs from `first` to `last`."""
