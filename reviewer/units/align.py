@@ -5,12 +5,10 @@ from itertools import count, pairwise
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
-from rapidfuzz.distance import Indel, LCSseq, Levenshtein, Postfix, Prefix
+from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
 EXACT_LIMIT = 100_000
 _MEAN_BLOCK = 64
-# LCSseq keeps one bit for each pair of items: this is 50 MB.
-_MAX_PAIRS = 20_000**2
 _T = TypeVar("_T", bound=Hashable)
 
 
@@ -41,9 +39,8 @@ def count_edits(old: Sequence[str], new: Sequence[str]) -> Edits:
 
 
 def common_positions(old: Sequence[_T], new: Sequence[_T]) -> list[tuple[int, int]]:
-    """The positions of a common subsequence: a longest one, unless that would take too much memory."""
-    metric = LCSseq if len(old) * len(new) <= _MAX_PAIRS else Levenshtein
-    blocks = metric.editops(*_interned(old, new)).as_matching_blocks()
+    """The positions of a longest common subsequence."""
+    blocks = LCSseq.editops(*_interned(old, new)).as_matching_blocks()
     return [(block.a + step, block.b + step) for block in blocks for step in range(block.size)]
 
 

@@ -54,6 +54,13 @@ def test_an_index_that_libgit2_cannot_read(project, command):
     assert counts(project.measure()) == [*EXPECTED, ("other/c.py", 0, 0)]
 
 
+def test_refs_kept_in_a_reftable(project, tmp_path):
+    if tuple(map(int, project.git("version").split()[2].split(".")[:2])) < (2, 45):
+        pytest.skip("reftable needs git 2.45")
+    clone = project.clone(tmp_path / "clone", "--ref-format=reftable")
+    assert counts(clone.measure(base="main")) == EXPECTED
+
+
 def test_git_dir_names_the_repository_unless_a_path_is_given(project, tmp_path, monkeypatch):
     other = Repo.create(tmp_path / "other").change({}, {"c.py": "pass\n"})
     monkeypatch.chdir(tmp_path)

@@ -98,6 +98,7 @@ def test_an_ordinary_class_is_really_cut_at_its_methods():
     "source",
     [
         f"class A:\n{METHODS}'text'\nif a:\n{METHODS}",
+        f"class A:\n    '''Extend this\n    class as needed.'''\n{METHODS}",
         f"class A:\n  if a:\n{METHODS}",
         f"class A:\n    '''\n{METHODS}    '''\n{METHODS}",
         f"class A:\n{METHODS}\fclass B:\n{METHODS}",

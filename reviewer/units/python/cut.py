@@ -112,5 +112,8 @@ def _parse_piece(text: str, parse: Parser, class_name: str, starts_file: bool) -
             raise BadCut
         return _Piece(parts[1:-1], text.count("\n"), None)
     last = module.body[-1] if module.body else None
-    open_class = (last.name, last.body[0].col_offset) if isinstance(last, ast.ClassDef) else None
+    open_class = None
+    # A docstring's line can pass for the first method, and a class with only a docstring closes no block.
+    if isinstance(last, ast.ClassDef) and not all(isinstance(node, ast.Expr) for node in last.body):
+        open_class = (last.name, last.body[0].col_offset)
     return _Piece(parts, text.count("\n"), open_class)
