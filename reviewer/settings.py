@@ -12,7 +12,7 @@ from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
 from reviewer.prose import code, visible
-from reviewer.results import Role
+from reviewer.results import Role, Verdict
 
 FailOn = Literal["blocked", "close-review", "never"]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -37,6 +37,14 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     only_ai: Annotated[
         bool | None, Meta(description="Whether the doors skip changes with no AI mark. Commands never do.")
     ] = None
+    comment_on: Annotated[
+        Verdict, Meta(description="The lowest verdict for which the Action creates a comment.")
+    ] = "light-review"
+    test_checks: Annotated[
+        tuple[Text, ...] | None,
+        Meta(description="Globs for the checks on GitHub that run tests. Unset: those named as tests."),
+    ] = None
+    hook_timeout: Annotated[Seconds, Meta(description="Seconds that the pre-push hook may take.")] = 120
     test_command: Annotated[
         Text | None, Meta(description="A shell command that runs the tests, in place of pytest.")
     ] = None

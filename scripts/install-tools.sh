@@ -6,6 +6,8 @@ set -eu
 NODE_MAJOR=24
 EMULATE=0.12.2 # Keep pinned: other versions under this name are a different program.
 OPENAPI=24.0.0
+ACT=0.2.87
+ACTIONLINT=1.7.12
 
 tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
 mkdir -p "$tools/bin"
@@ -46,9 +48,31 @@ install_node() {
     fi
 }
 
+# pinned_program NAME VERSION
+pinned_program() {
+    if ! ls "$tools/$1/conda-meta/$1-$2"-*.json >/dev/null 2>&1; then
+        from_conda_forge "$1" "$1=$2"
+    fi
+    ln -sf "../$1/bin/$1" "$tools/bin/"
+}
+
+# from_debian PROGRAM PACKAGE. It changes the machine, so only CI does it.
+from_debian() {
+    command -v "$1" >/dev/null && return
+    [ "${CI:-}" = true ] || fail "$1 is needed. Install the package $2."
+    echo "Installing $2" >&2
+    as_root="$([ "$(id -u)" = 0 ] || echo sudo)"
+    { $as_root apt-get update -qq && $as_root apt-get install -qq --yes --no-install-recommends "$2"; } >/dev/null ||
+        fail "apt-get could not install $2."
+}
+
 install_node
 from_npm emulate "$EMULATE"
 ln -sf ../npm/node_modules/.bin/emulate "$tools/bin/"
 from_npm @octokit/openapi "$OPENAPI"
 # The other descriptions take 400 MB.
 find "$tools/npm/node_modules/@octokit/openapi/generated" -name '*.json' ! -name api.github.com.json -delete
+pinned_program act "$ACT"
+pinned_program actionlint "$ACTIONLINT"
+from_debian ip iproute2
+from_debian chromium chromium

@@ -48,6 +48,23 @@ def connect(
     return GitHubRepository(location, token, sleep=sleep)
 
 
+def describe(pull: RemotePullRequest) -> PullRequest:
+    return PullRequest(
+        number=pull.number,
+        title=pull.title,
+        body=pull.body or "",
+        author=pull.user.login if pull.user else "",
+        labels=tuple(label.name for label in pull.labels),
+        draft=bool(pull.draft),
+        head_branch=pull.head.ref,
+        head_commit=pull.head.sha,
+        base_branch=pull.base.ref,
+        base_commit=pull.base.sha,
+        created_at=pull.created_at.isoformat(),
+        url=pull.html_url,
+    )
+
+
 class GitHubRepository:
     """Not safe to share between threads. A caller that knows the token's `login` saves a request."""
 
@@ -73,29 +90,15 @@ class GitHubRepository:
             seconds_between_requests=None,
             seconds_between_writes=None,
         )
-        self._repository = self._api.get_repo(location.full_name)
+        self.remote = self._api.get_repo(location.full_name)
 
     def pull_request(self, number: int) -> PullRequest:
-        pull = self.retrying(lambda: self.fetch_pull(number))
-        return PullRequest(
-            number=number,
-            title=pull.title,
-            body=pull.body or "",
-            author=pull.user.login if pull.user else "",
-            labels=tuple(label.name for label in pull.labels),
-            draft=bool(pull.draft),
-            head_branch=pull.head.ref,
-            head_commit=pull.head.sha,
-            base_branch=pull.base.ref,
-            base_commit=pull.base.sha,
-            created_at=pull.created_at.isoformat(),
-            url=pull.html_url,
-        )
+        return describe(self.retrying(lambda: self.fetch_pull(number)))
 
     def fetch_pull(self, number: int) -> RemotePullRequest:
         """PyGithub's own object, for this package's use within `retrying`."""
         try:
-            pull = self._repository.get_pull(number).complete()
+            pull = self.remote.get_pull(number).complete()
         except GithubException as error:
             if error.status != 404:
                 raise

@@ -86,6 +86,19 @@ class HostedRepository:
     def edit_comment(self, comment, body):
         self.call("PATCH", f"/issues/comments/{comment['id']}", {"body": body})
 
+    def add_check(self, commit, name, conclusion, *, workflow=None):
+        """A job of GitHub Actions. With no conclusion, it is still running."""
+        state = {"status": "completed", "conclusion": conclusion} if conclusion else {"status": "in_progress"}
+        body = {"name": name, "head_sha": commit, **state}
+        run = self.call("POST", "/check-runs", body, token=self._emulator.installation_token())
+        if workflow:
+            entry = {"name": workflow, "head_sha": commit, "check_suite_id": run["check_suite"]["id"]}
+            self._emulator.proxy.workflow_runs[self.full_name].append(entry)
+        return run
+
+    def add_status(self, commit, context, state):
+        self._emulator.proxy.statuses[self.full_name, commit].insert(0, {"context": context, "state": state})
+
     def _replay(self, item):
         if item.id in self._replayed:
             return

@@ -6,6 +6,7 @@ It also supplies what GitHub does and the emulator does not: see `_in_place_of_e
 import json
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
@@ -64,6 +65,7 @@ class Proxy:
 
     def reset(self):
         self.requests, self.violations, self._rules = [], [], []
+        self.statuses, self.workflow_runs = defaultdict(list), defaultdict(list)
 
     @property
     def writes(self):
@@ -117,6 +119,14 @@ class Proxy:
             return Answer.of(403, {"message": "Resource not accessible by integration"})
         if request.path == "/graphql" and json.loads(request.body)["query"] == "query { viewer { login } }":
             return Answer.of(200, {"data": {"viewer": {"login": login}}})
+        if asked := re.fullmatch(r"/repos/([^/]+/[^/]+)/commits/(\w+)/statuses", request.path):
+            return Answer.of(200, self.statuses[asked[1], asked[2]])
+        if asked := re.fullmatch(r"/repos/([^/]+/[^/]+)/actions/runs", request.path):
+            runs = self.workflow_runs[asked[1]]
+            runs = [
+                run for run in runs if "head_sha=" not in request.target or run["head_sha"] in request.target
+            ]
+            return Answer.of(200, {"total_count": len(runs), "workflow_runs": runs})
         is_comment = "/comments" in request.path and request.body
         if is_comment and len(json.loads(request.body).get("body", "").encode()) > MAX_COMMENT:
             return Answer.of(422, {"message": "Validation Failed"})
