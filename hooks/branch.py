@@ -1,0 +1,55 @@
+"""What was learned of one pushed branch, and the few lines that say it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from hooks.base import EMPTY_TREE
+from reviewer.git.change import Change
+from reviewer.prose import count, shorten
+from reviewer.report import summary
+from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped
+from reviewer.results import Review, TestOutcome, Verdict
+
+_SHOWN_ITEMS = 3
+_EVIDENCE_LENGTH = 200
+
+
+@dataclass
+class BranchResult:
+    name: str
+    change: Change | None = None
+    tests: TestOutcome | None = None
+    remembered: bool = False
+    review: Review | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        if self.review:
+            return self.review.verdict
+        return "blocked" if self.tests and self.tests.status == "failed" else None
+
+    def lines(self) -> Iterator[str]:
+        if self.change is None or self.tests is None:
+            yield wrapped(f"reviewer: {self.name}: {' '.join(self.remarks)}")
+            return
+        headline = summary.headline(self.review) if self.review else "Not measured"
+        yield bold(f"reviewer: {self.name}: {headline}", self.verdict and VERDICT_COLOURS[self.verdict])
+        facts = [summary.tests_sentence(self.tests, self.change.head_commit), *self.tests.notes]
+        if self.remembered:
+            facts.append("This tree passed before, so it was not tested again.")
+        if self.review and self.verdict != "blocked":
+            facts.append(summary.size_sentence(self.review))
+        yield wrapped(" ".join([*facts, *self.remarks]), "  ")
+        if self.review and self.review.checklist:
+            yield from (wrapped(line, "  ") for line in _items(self.review))
+
+
+def _items(review: Review) -> Iterator[str]:
+    shown = summary.split_checklist(review)[0][:_SHOWN_ITEMS]
+    for item in shown:
+        place = f" ({item.path}{f':{item.line}' if item.line else ''})" if item.path else ""
+        yield f"- {item.title}{place}: {shorten(item.evidence, _EVIDENCE_LENGTH)}"
+    if (more := len(review.checklist) - len(shown)) and review.base_commit != EMPTY_TREE:
+        command = f"reviewer review --base {review.base_commit[:10]} --head {review.head_commit[:10]}"
+        yield f"{count(more, 'more item')}: {command}"

@@ -1,0 +1,51 @@
+"""`reviewer hook`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from reviewer.cli import options
+from reviewer.cli.main import EXIT_VERDICT
+from reviewer.prose import visible
+
+
+@click.group("hook")
+def command() -> None:
+    """Review each branch as it is pushed.
+
+    \b
+    Example:
+      reviewer hook install
+    """
+
+
+@command.command()
+@options.repo
+def install(repo: Path | None) -> None:
+    """Install the pre-push hook. One that is there already keeps running."""
+    from hooks import installer
+    from reviewer.git.repository import Repository
+
+    click.echo("\n".join(map(visible, installer.install(Repository.open(repo)))))
+
+
+@command.command()
+@options.repo
+def uninstall(repo: Path | None) -> None:
+    """Remove the pre-push hook, and put back the one that was there."""
+    from hooks import installer
+    from reviewer.git.repository import Repository
+
+    click.echo("\n".join(map(visible, installer.uninstall(Repository.open(repo)))))
+
+
+@command.command()
+@click.argument("remote", required=False)
+@click.argument("url", required=False)
+def run(remote: str | None, url: str | None) -> None:
+    """Review a push, for pre-commit, lefthook or husky. Takes git's arguments and input."""
+    from hooks.push import may_push
+
+    if not may_push(remote):
+        sys.exit(EXIT_VERDICT)
