@@ -1,7 +1,8 @@
 - id: reviewer
   name: reviewer
   description: Test and review the branch that is being pushed.
-  entry: reviewer hook run
+  # -E and -P keep a project's own `hooks` or `reviewer` folder from being imported in place of ours.
+  entry: python -E -P -m reviewer hook run
   language: python
   stages: [pre-push]
   always_run: true
