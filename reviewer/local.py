@@ -17,6 +17,7 @@ from reviewer.units.measure import measure_change
 from reviewer.units.roles import assign_roles
 
 if TYPE_CHECKING:
+    from reviewer.baseline.shared import SharedHistory
     from reviewer.pull_request import PullRequest
 
 
@@ -42,7 +43,7 @@ class LocalChange:
         test_command: str | None,
         junit: Sequence[str],
         test_timeout: float | None,
-        history: bool,
+        history: "SharedHistory | bool",
         pull_request: "PullRequest | None" = None,
         progress: Progress = silent,
     ) -> Review:

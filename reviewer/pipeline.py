@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from reviewer.authorship.marks import find_authorship
-from reviewer.baseline.history import History, build_history
+from reviewer.baseline.history import History
 from reviewer.baseline.outliers import find_outliers
+from reviewer.baseline.shared import SharedHistory
 from reviewer.checklist.items import build_checklist
 from reviewer.checklist.reading_order import rank_definitions, reading_order
 from reviewer.checklist.verdict import decide
@@ -28,7 +29,7 @@ def review_change(
     settings: Settings,
     *,
     tests: TestPlan | TestOutcome = NOT_RUN,
-    history: bool = True,
+    history: SharedHistory | bool = True,
     branch: str | None = None,
     pull_request: PullRequest | None = None,
     notes: Sequence[str] = (),
@@ -40,11 +41,9 @@ def review_change(
     progress("Measuring the change")
     measurement = measure_change(change, assign_roles(change, settings.roles))
 
-    histories = [
-        build_history(change.repository, change.base_commit, family, settings, progress)
-        for family in measurement.totals
-        if history
-    ]
+    if history is True:
+        history = SharedHistory(change.repository, change.base_commit, settings)
+    histories = [history.of(family, progress) for family in measurement.totals] if history else []
     populations = [past.population for past in histories]
     baselines = tuple(population.summary() for population in populations)
     outliers = tuple(

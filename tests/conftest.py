@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.support.repository", "tests.support.emulator"]
+pytest_plugins = ["tests.support.repository", "tests.support.emulator", "tests.support.browser"]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
 from reviewer.cli.main import EXIT_VERDICT
@@ -22,7 +23,7 @@ from reviewer.settings import FailOn
 @options.repo
 @options.base
 @options.head
-@options.formats("markdown")
+@options.formats("markdown", "html")
 @options.output
 @options.python
 @click.option(
@@ -95,17 +96,18 @@ def command(
 
     with progress_display() as progress:
         local = LocalChange.find(repository, base, head)
+        history = SharedHistory(repository, local.change.base_commit, local.settings)
         review = local.review(
             tests=not no_tests,
             python=python,
             test_command=test_command,
             junit=junit,
             test_timeout=test_timeout,
-            history=not no_history,
+            history=False if no_history else history,
             pull_request=pull_request,
             progress=progress,
         )
-    emit(_render(review, output_format, location.web_url if location else None), output)
+    emit(_render(review, output_format, history, location.web_url if location else None), output)
 
     if post and github and pr:
         from reviewer.github.comment import post_review
@@ -115,7 +117,11 @@ def command(
         sys.exit(EXIT_VERDICT)
 
 
-def _render(review: Review, output_format: str, repository_url: str | None) -> str:
+def _render(review: Review, output_format: str, history: SharedHistory, repository_url: str | None) -> str:
+    if output_format == "html":
+        from reviewer.report import html
+
+        return html.render_review(review, history.populations, repository_url)
     if output_format == "markdown":
         return markdown.render(review, repository_url)
     return json.render(review) if output_format == "json" else text.render_review(review)

@@ -9,8 +9,9 @@ from reviewer.cli.console import emit
 from reviewer.report import json
 from reviewer.results import Measurement, Review
 from reviewer.settings import Settings
+from reviewer.triage.results import Triage
 
-_TYPES: dict[str, type] = {"review": Review, "measure": Measurement, "settings": Settings}
+_TYPES: dict[str, type] = {"review": Review, "measure": Measurement, "triage": Triage, "settings": Settings}
 
 
 @click.command("schema")

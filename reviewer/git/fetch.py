@@ -51,3 +51,28 @@ def fetch_objects(repository: Repository, oids: Iterable[str]) -> None:
             f"This partial clone lacks files that are needed, and fetching them failed ({error.cause}). "
             "Make the remote reachable, or clone without --filter."
         ) from None
+
+
+def remote_branches(repository: Repository, names: Iterable[str]) -> dict[str, str] | None:
+    """Where branches stand on the remote now. None if there is no remote, or it does not answer."""
+    if repository.remote is None:
+        return None
+    refs = [f"refs/heads/{name}" for name in names]
+    try:
+        listing = repository.git("ls-remote", "--heads", "--", repository.remote, *refs, timeout=_TIME_LIMIT)
+    except GitFailed:
+        return None
+    return {ref.removeprefix("refs/heads/"): oid for oid, ref in map(str.split, listing.splitlines())}
+
+
+def fetch_commits(repository: Repository, commits: Iterable[str]) -> None:
+    """Fetch what can be had. One commit that the remote refuses fails a whole fetch, so that is halved."""
+    missing = [commit for commit in dict.fromkeys(commits) if commit not in repository.objects]
+    try:
+        if missing:
+            fetch(repository, missing)
+    except GitFailed as error:
+        refused = "not our ref" in error.stderr or "unadvertised object" in error.stderr
+        if refused and len(missing) > 1:
+            fetch_commits(repository, missing[::2])
+            fetch_commits(repository, missing[1::2])

@@ -1,5 +1,6 @@
 """Test results from a commit's check runs and statuses."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from github import GithubException
@@ -12,6 +13,8 @@ from reviewer.github.client import GitHubRepository
 from reviewer.github.retry import is_rate_limit
 from reviewer.results import TestOutcome
 
+# Most projects have no tests in statuses, and a token has only so many requests an hour.
+_STATUS_TRIALS = 50
 _ACTIONS_APP = "github-actions"
 _STATES: dict[str | None, State] = {
     None: "running",
@@ -27,13 +30,24 @@ _UNREADABLE = "the token may not read GitHub's checks; give it `checks: read` an
 
 
 class CheckReader:
-    """Two requests for a commit, and a third where only a workflow's name can tell what a job is."""
+    """Asks for a commit's check runs, its statuses, and the names of workflows that it has not met."""
 
     def __init__(self, github: GitHubRepository, patterns: Sequence[str] | None) -> None:
         self._github = github
         self._patterns = patterns
         self._workflow_of_suite: dict[int, str] = {}
         self._may_read_workflows = True
+        self._workflows_with_jobs: dict[frozenset[str], set[str]] = defaultdict(set)
+        self._statuses_hold_tests = False
+        self._commits_read = 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self._statuses_hold_tests or self._commits_read <= _STATUS_TRIALS:
+            return ()
+        return (
+            f"No commit status counted as tests on {_STATUS_TRIALS} commits, so the rest were not asked for.",
+        )
 
     def outcome(self, commit: str, *, own_runs: Collection[int] = ()) -> TestOutcome:
         """`own_runs` are the ids of check runs that are waiting for this very answer."""
@@ -47,13 +61,14 @@ class CheckReader:
                 return TestOutcome(status="unconfirmed", reason=_UNREADABLE)
             return judge_checks(checks, self._patterns)
 
+        self._commits_read += 1
         return self._github.retrying(read)
 
     def _check_runs(self, commit: str, own_runs: Collection[int]) -> list[Check]:
         found = self._github.remote.get_commit(commit).get_check_runs()
         runs = sorted((run for run in found if run.id not in own_runs), key=lambda run: run.id)
         if self._may_read_workflows and any(map(self._needs_workflow, runs)):
-            self._learn_workflows(commit)
+            self._name_workflows(commit, runs)
         # A workflow that ran twice on one commit leaves both runs behind, and the later one counts.
         return list({self._identity(run): self._check(run) for run in runs}.values())
 
@@ -70,6 +85,20 @@ class CheckReader:
         check = self._check(run)
         return check.state != "passed" or not counts_as_tests(check, self._patterns)
 
+    def _name_workflows(self, commit: str, runs: Sequence[CheckRun]) -> None:
+        """A suite with the jobs of one workflow that we have met is that workflow, and costs no request."""
+        jobs: dict[int, frozenset[str]] = defaultdict(frozenset)
+        for run in runs:
+            jobs[run.check_suite.id] |= {run.name}
+        for suite, names in jobs.items():
+            known = self._workflows_with_jobs[names]
+            if len(known) == 1 and list(jobs.values()).count(names) == 1:
+                (self._workflow_of_suite[suite],) = known
+        if any(map(self._needs_workflow, runs)):
+            self._learn_workflows(commit)
+            for suite in jobs.keys() & self._workflow_of_suite.keys():
+                self._workflows_with_jobs[jobs[suite]].add(self._workflow_of_suite[suite])
+
     def _learn_workflows(self, commit: str) -> None:
         try:
             for run in self._github.remote.get_workflow_runs(head_sha=commit):
@@ -80,6 +109,8 @@ class CheckReader:
             self._may_read_workflows = False
 
     def _statuses(self, commit: str) -> list[Check]:
+        if self.notes:
+            return []
         newest: dict[str, Check] = {}
         remote = self._github.remote
         # PyGithub's own method takes a route that GitHub no longer describes.
@@ -87,6 +118,7 @@ class CheckReader:
             CommitStatus, remote.requester, f"{remote.url}/commits/{commit}/statuses", None
         ):
             newest.setdefault(status.context, Check(status.context, _STATES.get(status.state, "failed")))
+        self._statuses_hold_tests |= any(counts_as_tests(check, self._patterns) for check in newest.values())
         return list(newest.values())
 
 

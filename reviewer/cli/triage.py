@@ -1,0 +1,97 @@
+"""`reviewer triage`"""
+
+import os
+from pathlib import Path
+
+import click
+
+from reviewer.baseline.shared import SharedHistory
+from reviewer.cli import options
+from reviewer.cli.console import emit, progress_display
+from reviewer.errors import ReviewerError
+from reviewer.gate.gate import TestPlan
+from reviewer.git.repository import Repository
+from reviewer.git.revisions import default_branch, resolve
+from reviewer.git.snapshot import Snapshot
+from reviewer.github.location import locate
+from reviewer.progress import Progress
+from reviewer.report import json, triage_text
+from reviewer.settings import local_settings
+from reviewer.triage.batch import Batch, triage_branches
+from reviewer.triage.results import Triage
+
+
+@click.command("triage")
+@click.argument("branches", metavar="[BRANCH]...", nargs=-1)
+@options.repo
+@click.option("--base", metavar="REV", help="What to compare branches with. Default: the default branch.")
+@options.formats("html")
+@options.output
+@click.option("--run-tests", is_flag=True, help="Run each change's tests, and so its code, with your rights.")
+@options.python
+@options.no_history
+@click.option("--label", is_flag=True, help="Keep one verdict label on each pull request.")
+def command(
+    branches: tuple[str, ...],
+    repo: Path | None,
+    base: str | None,
+    output_format: str,
+    output: Path | None,
+    run_tests: bool,
+    python: str | None,
+    no_history: bool,
+    label: bool,
+) -> None:
+    """Rank the open pull requests, or the given branches, by their need for review.
+
+    \b
+    Examples:
+      reviewer triage --format html --output triage.html
+      reviewer triage agent/fix agent/cleanup
+    """
+    if label and branches:
+        raise ReviewerError("--label is for pull requests, and branches have none. Leave one side out.")
+    if base and not branches:
+        raise ReviewerError("Each pull request has its own base. Leave --base out, or name branches.")
+    repository = Repository.open(repo)
+    location = locate(repository.remote_url, os.environ)
+
+    def start(tip: str, progress: Progress) -> Batch:
+        settings = local_settings(repository, Snapshot(repository, tip))
+        history = None if no_history else SharedHistory(repository, tip, settings)
+        return Batch(repository, settings, history, TestPlan(python=python) if run_tests else None, progress)
+
+    def show(triage: Triage, batch: Batch) -> None:
+        if output_format == "html":
+            from reviewer.report import html
+
+            populations = batch.history.populations if batch.history else []
+            emit(html.render_triage(triage, populations, location.web_url if location else None), output)
+        else:
+            emit(json.render(triage) if output_format == "json" else triage_text.render(triage), output)
+
+    if branches:
+        base = base or default_branch(repository)
+        with progress_display() as progress:
+            batch = start(resolve(repository, base, "--base"), progress)
+            triage = triage_branches(batch, base, branches)
+        show(triage, batch)
+        if all(row.group == "error" for row in triage.changes):
+            raise ReviewerError(triage.changes[0].reason)
+        return
+
+    from reviewer.github.client import connect
+    from reviewer.github.pulls import open_pull_requests
+    from reviewer.triage import pull_requests
+
+    github = connect(location, os.environ)
+    with progress_display() as progress:
+        progress("Fetching pull requests")
+        pulls = open_pull_requests(github)
+        bases = pull_requests.fetch_pull_requests(repository, pulls)
+        tip = pull_requests.usual_base(repository, bases) or resolve(repository, "HEAD", "--repo")
+        batch = start(tip, progress)
+        triage = pull_requests.triage_pull_requests(batch, github, pulls, bases)
+    show(triage, batch)
+    if label:
+        pull_requests.label_pull_requests(github, pulls, triage)

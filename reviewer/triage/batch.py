@@ -1,0 +1,69 @@
+"""Reviewing many changes of one repository, where one that breaks costs only its own row."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from reviewer.baseline.shared import SharedHistory
+from reviewer.errors import ReviewerError
+from reviewer.gate.gate import TestPlan
+from reviewer.git.history import commits_of, read_commit
+from reviewer.git.repository import Repository
+from reviewer.git.revisions import find_change, resolve
+from reviewer.pipeline import NOT_RUN, review_change
+from reviewer.progress import Progress
+from reviewer.prose import code
+from reviewer.settings import Settings
+from reviewer.triage.results import Triage, TriagedChange
+from reviewer.triage.rows import ranked, row_of
+
+_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Batch:
+    repository: Repository
+    settings: Settings
+    history: SharedHistory | None
+    # None: run none of the changes' code.
+    plan: TestPlan | None
+    progress: Progress
+
+
+def guarded(name: str, make_row: Callable[[], TriagedChange]) -> TriagedChange:
+    try:
+        return make_row()
+    except ReviewerError as error:
+        return TriagedChange(name=name, group="error", reason=str(error))
+    except Exception as error:
+        reason = f"A bug in reviewer: {code(repr(error))}. `reviewer review` on this change shows more."
+        return TriagedChange(name=name, group="error", reason=reason)
+
+
+def days_since(timestamp: float) -> int:
+    return max(0, int(time.time() - timestamp) // _DAY)
+
+
+def triage_branches(batch: Batch, base: str, branches: Sequence[str]) -> Triage:
+    rows = []
+    for done, branch in enumerate(dict.fromkeys(branches)):
+        batch.progress("Reviewing branches", done, len(branches))
+        rows.append(guarded(branch, partial(_branch_row, batch, base, branch)))
+    return Triage(changes=ranked(rows))
+
+
+def _branch_row(batch: Batch, base: str, branch: str) -> TriagedChange:
+    change = find_change(batch.repository, base, resolve(batch.repository, branch, "triage"))
+    review = review_change(
+        change,
+        batch.settings,
+        tests=batch.plan or NOT_RUN,
+        history=batch.history or False,
+        branch=batch.repository.branch_name(branch) or branch,
+    )
+    first = (commits_of(change) or [read_commit(batch.repository, change.head_commit)])[-1]
+    title = first.message.partition("\n")[0]
+    return replace(row_of(review, branch), title=title, age_days=days_since(first.time))
