@@ -220,3 +220,11 @@ def test_a_failure_is_not_remembered(hooked):
     hooked.commit({"broken": ""})
     assert [hooked.push("feature").returncode for _ in range(2)] == [1, 1]
     assert hooked.runs == 2
+
+
+def test_an_interrupt_stops_the_push_and_the_tests(hooked):
+    hooked.configure(command='echo $$ >> "$RUNS"; sleep 0.3; kill -TERM $PPID; exec sleep 600')
+    hooked.commit({})
+    assert hooked.push("feature").returncode == 1
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(hooked.log.read_text()), 0)
