@@ -56,7 +56,7 @@ def test_tags_notes_and_deletions_pass(project):
 
 
 def test_the_environment_that_pre_commit_made_is_not_the_projects(project, tmp_path):
-    use_pre_commit(project)
+    use_pre_commit(project, entry="reviewer hook run")
     own = tmp_path / "py_env-python3"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", own], check=True)
     project.commit({"reviewer.toml": None, "test_it.py": "def test_it():\n    assert True\n"})
