@@ -5,6 +5,7 @@ import socket
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager
+from itertools import cycle
 
 import requests
 from cryptography.hazmat.primitives import serialization
@@ -17,6 +18,8 @@ from tests.support.programs import require, search_path
 
 OWNER, VISITOR = "owner", "visitor"
 TOKENS = {OWNER: "ghp_of_the_owner", VISITOR: "ghp_of_the_visitor"}
+# The emulator allows a token 5,000 requests an hour, and setting a large scene takes more.
+_SCENE_TOKENS = [f"ghp_for_scenes_{number}" for number in range(10)]
 APP_IDS = {"github-actions": 1, "review-app": 2}
 PERMISSIONS = {"contents": "read", "pull_requests": "write", "checks": "write"}
 
@@ -28,11 +31,12 @@ class Emulator:
         self.proxy = proxy
         self.app_key = app_key
         self._url = f"http://127.0.0.1:{port}"
+        self._scene_tokens = cycle(_SCENE_TOKENS)
         self._session = requests.Session()
         self._session.trust_env = False
 
-    def call(self, method, path, body=None, *, token=TOKENS[OWNER]):
-        headers = {"Authorization": f"Bearer {token}"}
+    def call(self, method, path, body=None, *, token=None):
+        headers = {"Authorization": f"Bearer {token or next(self._scene_tokens)}"}
         response = self._session.request(method, self._url + path, json=body, headers=headers, timeout=30)
         assert response.ok, f"{method} {path}: {response.status_code} {response.text}"
         return response.json() if response.content else None
@@ -110,7 +114,8 @@ def _seed(app_key):
         }
         for slug, number in APP_IDS.items()
     ]
+    owned = [*TOKENS.items(), *((OWNER, token) for token in _SCENE_TOKENS)]
     return {
-        "tokens": {token: {"login": login, "scopes": ["repo", "user"]} for login, token in TOKENS.items()},
+        "tokens": {token: {"login": login, "scopes": ["repo", "user"]} for login, token in owned},
         "github": {"users": [{"login": login} for login in TOKENS], "apps": apps},
     }
