@@ -7,6 +7,7 @@ from urllib.parse import quote
 from msgspec import Struct
 from msgspec.structs import replace
 
+from reviewer.checklist.jobs import JobResult
 from reviewer.prose import code, count, listing
 from reviewer.report import comment_state, summary
 from reviewer.report.markdown_text import inline
@@ -31,13 +32,19 @@ class _Section(Struct, frozen=True):
     keep: frozenset[str] = frozenset()
 
 
-def render(review: Review, repository_url: str | None = None, *, ticks: frozenset[str] = frozenset()) -> str:
-    """The comment's exact body. `ticks` are those of the comment that it replaces."""
+def render(
+    review: Review,
+    repository_url: str | None = None,
+    *,
+    ticks: frozenset[str] = frozenset(),
+    jobs: Sequence[JobResult] = (),
+) -> str:
+    """The comment's exact body. It stores `jobs`, and the `ticks` of the comment that it replaces."""
     writer = _Writer(review, repository_url, ticks)
     shown, folded = summary.split_checklist(review)
     tests = [summary.tests_sentence(review.tests, review.head_commit), *review.tests.notes]
     above = [
-        f"{comment_state.header(review.head_commit)}\n### {summary.headline(review)}",
+        f"{comment_state.header(review.head_commit, jobs)}\n### {summary.headline(review)}",
         writer.text(*tests),
         "\n".join(map(writer.item, shown)),
         writer.text(summary.size_sentence(review), summary.skip_sentence(review)),
