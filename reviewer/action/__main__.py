@@ -1,0 +1,39 @@
+"""`python -I -m reviewer.action`, which only action.yml runs."""
+
+import io
+import signal
+import sys
+import traceback
+
+from reviewer.action import runner
+from reviewer.action.run import run
+from reviewer.cli.main import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER
+from reviewer.errors import ReviewerError
+from reviewer.github.events import NothingToReview
+
+
+def main() -> int:
+    try:
+        return run()
+    except NothingToReview as reason:
+        runner.log(f"Nothing to review: {reason}.")
+        return 0
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    except (ReviewerError, OSError) as error:
+        runner.notify("error", str(error))
+        return EXIT_USER
+    except Exception:
+        # A traceback may quote the change.
+        for line in traceback.format_exc().splitlines():
+            runner.log(line)
+        runner.notify("error", "This is a bug in reviewer. Please report it, with the lines above.")
+        return EXIT_BUG
+
+
+if __name__ == "__main__":
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+    # A cancelled job must stop the tests, which run in a session of their own.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(main())

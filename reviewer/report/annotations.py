@@ -1,0 +1,42 @@
+"""The checklist as notes beside the lines of a diff. The fields are those of GitHub's checks API."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from reviewer.report.summary import split_checklist
+from reviewer.results import ChecklistItem, Review
+
+Level = Literal["failure", "warning", "notice"]
+
+
+class Annotation(Struct, frozen=True, kw_only=True):
+    path: str
+    start_line: int
+    end_line: int
+    annotation_level: Level
+    title: str
+    message: str
+
+
+def annotations(review: Review) -> list[Annotation]:
+    """One for each item that the comment shows and that has a place in the head commit."""
+    shown, _ = split_checklist(review)
+    return [
+        Annotation(
+            path=item.path,
+            start_line=item.line or 1,
+            end_line=max(item.end_line or 1, item.line or 1),
+            annotation_level=_level(review, item),
+            title=item.title,
+            message=f"{item.evidence} {item.question}",
+        )
+        for item in shown
+        if item.path and not item.in_base
+    ]
+
+
+def _level(review: Review, item: ChecklistItem) -> Level:
+    if review.verdict == "blocked":
+        return "failure"
+    return "notice" if item.severity == "low" else "warning"
