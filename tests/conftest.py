@@ -1,1 +1,6 @@
-pytest_plugins = ["tests.support.repository", "tests.support.emulator", "tests.support.browser"]
+pytest_plugins = [
+    "tests.support.repository",
+    "tests.support.emulator",
+    "tests.support.git_server",
+    "tests.support.browser",
+]

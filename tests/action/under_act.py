@@ -1,0 +1,144 @@
+"""Stories for act. test_shipped.py starts them, each in a network namespace of its own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.support.programs import TOOLS, require
+from tests.support.workflow import DOUBLE, PASSING
+
+ROOT = TOOLS.parent
+SHIPPED = ("action.yml", "pyproject.toml", "constraints.txt", "README.md", "reviewer", "scripts")
+PYTHONS = ("python", "python3", *(f"python3.{minor}" for minor in range(11, 15)))
+IMPOSTOR = "raise SystemExit('the project shadowed the Action')\n"
+
+
+def composite(script, inputs, outputs=()):
+    return {
+        "name": "Stand-in",
+        "description": "For an action that needs GitHub's services.",
+        "inputs": {name: {"description": name} for name in inputs},
+        "outputs": {
+            name: {"description": name, "value": f"${{{{ steps.it.outputs.{name} }}}}"} for name in outputs
+        },
+        "runs": {"using": "composite", "steps": [{"id": "it", "shell": "bash", "run": script}]},
+    }
+
+
+class Act:
+    def __init__(self, project, folder):
+        links = json.loads(subprocess.check_output([require("ip"), "-json", "link", "show", "up"]))
+        assert [link["ifname"] for link in links] == ["lo"], "act must have loopback alone"
+        self.project, self.folder, self.cache = project, folder, folder / "cache"
+        self.cache.mkdir(parents=True)
+        # Like a version manager's shims for versions that are not installed.
+        for name in PYTHONS:
+            self._write(f"bin/{name}", "#!/bin/sh\nexit 127\n").chmod(0o755)
+        (folder / "action").mkdir()
+        for name in SHIPPED:
+            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(
+                ROOT / name, folder / "action" / name
+            )
+        stand_ins = {
+            "cache/restore": composite(
+                f'mkdir -p .git/reviewer; cp -r "{self.cache}/." .git/reviewer',
+                ["path", "key", "restore-keys"],
+            ),
+            "cache/save": composite(f'cp ${{{{ inputs.path }}}} "{self.cache}"', ["path", "key"]),
+            "setup-python": composite(
+                f'echo "python-path={sys.executable}" >> "$GITHUB_OUTPUT"',
+                ["python-version", "update-environment"],
+                ["python-path"],
+            ),
+        }
+        for name, action in stand_ins.items():
+            self._write(f"actions/{name}/action.yml", yaml.safe_dump(action))
+
+    def _write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
+    def give_python(self):
+        self._write("bin/python3", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+
+    def run(self, name, event, clone, step):
+        """One job: the checkout, the Action, and a step that shows what the Action left behind."""
+        after = 'echo "verdict=$VERDICT"; test -s "$REPORT"; test "$PATH" = "$(cat path-before)"'
+        outputs = {"VERDICT": "${{ steps.it.outputs.verdict }}", "REPORT": "${{ steps.it.outputs.report }}"}
+        steps = [
+            {"run": f'cp -a "{clone.path}/." . && echo "$PATH" > path-before'},
+            {"id": "it", "uses": "OWNER/reviewer@REF", **step},
+            {"run": after, "env": outputs},
+        ]
+        job = {"runs-on": "ubuntu-latest", "strategy": {"matrix": {"python": ["3.9"]}}, "steps": steps}
+        workflow = self._write("work/workflow.yml", json.dumps({"on": name, "jobs": {"test": job}}))
+        variables = self.project.environ() | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": os.environ["WHEELS"]}
+        token = variables.pop("GITHUB_TOKEN")
+        command = [
+            *(require("act"), name, "-W", workflow, "-e", self._write("event.json", json.dumps(event))),
+            *("-P", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-", "--no-cache-server"),
+            *("--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"),
+            *("--action-offline-mode", "--pull=false", "-s", f"GITHUB_TOKEN={token}"),
+            *(f"--env={key}={value}" for key, value in variables.items()),
+            *(f"--local-repository={remote}={folder}" for remote, folder in self._local_actions().items()),
+        ]
+        environ = {
+            "HOME": str(self.folder),
+            "PATH": f"{self.folder}/bin:/usr/bin:/bin",
+            "ACT_DISABLE_VERSION_CHECK": "1",
+            "DOCKER_HOST": f"unix://{self.folder}/no-docker.sock",
+        }
+        done = subprocess.run(command, cwd=workflow.parent, env=environ, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def _local_actions(self):
+        found = {"OWNER/reviewer@REF": self.folder / "action"}
+        for step in yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]:
+            if "uses" in step:
+                path, ref = step["uses"].split("@")
+                repository = "/".join(path.split("/")[:2])
+                found[f"{repository}@{ref}"] = self.folder / repository
+        return found
+
+
+@pytest.fixture
+def act(project, tmp_path):
+    return Act(project, tmp_path / "act")
+
+
+def test_same_repository(project, act):
+    project.repo.commit({"past.py": "x = 1\n"})
+    project.open({**DOUBLE, "reviewer/__init__.py": IMPOSTOR, "venv.py": IMPOSTOR, "pip.py": IMPOSTOR})
+    act.give_python()
+
+    log = act.run("pull_request", project.event, project.checkout(), {"env": {"PYTHONPATH": "."}})
+
+    assert "verdict=standard-review" in log
+    assert ["1 test passes" in comment for comment in project.comments] == [True]
+    assert list(act.cache.glob("history-*"))
+
+
+def test_fork(project, act, proxy):
+    """The runner has no Python here. The fork's run cannot comment, and the one that follows it does."""
+    clone = project.open(fork=True).checkout()
+    clone.write({"report.xml": PASSING})
+    proxy.fail("POST", "/comments", 403, "Resource not accessible by integration")
+
+    log = act.run("pull_request", project.event, clone, {"with": {"junit": "report.xml"}})
+
+    assert "job summary only" in log
+    assert "1 test passes" in log
+    assert not project.comments
+
+    project.hosted.add_check(project.head, "test", "success")
+    act.run("workflow_run", project.finished_run(), project.checkout("main"), {})
+
+    assert ["Tests pass" in comment for comment in project.comments] == [True]
