@@ -24,7 +24,8 @@ def deepen(repository: Repository, commits: int) -> bool:
     """Extend a shallow clone's history at each of its ends, and say whether it grew."""
     before = repository.shallow_commits
     try:
-        fetch(repository, before, f"--deepen={commits}")
+        # Not --deepen: a server may silently pass over an end that is not the tip of one of its refs.
+        fetch(repository, before, f"--depth={commits + 1}")
     except GitFailed:
         return False
     return repository.shallow_commits != before

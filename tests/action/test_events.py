@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import pytest
 
 from tests.support.workflow import BY_AI, DOUBLE, PASSING
@@ -8,7 +10,7 @@ LEAVES_A_TRACE = "import pathlib\npathlib.Path({!r}).touch()\n"
 @pytest.mark.parametrize("persist", [True, False])
 def test_a_shallow_merge_checkout_gives_the_real_head_and_merge_base(project, persist):
     project.open()
-    project.repo.history([1] * 130)
+    project.repo.history([1] * 250)
     project.refresh()
     clone = project.checkout(persist=persist)
     config = (clone.path / ".git/config").read_text()
@@ -123,3 +125,17 @@ def test_a_finished_run_must_match_the_pull_requests_commit_and_repository(proje
     project.open(fork=True)
     assert "Nothing to review" in project.run("workflow_run", project.finished_run(**other)).log
     assert not project.comments
+
+
+def test_a_slow_run_whose_commit_was_force_pushed_away_leaves_the_comment_alone(project):
+    old = project.open().head
+    clone, event = project.checkout(), deepcopy(project.event)
+    project.repo.git("branch", "-f", "feature", "main")
+    project.push({"other.py": "x = 1\n"})
+    project.run(report=PASSING, only_ai="false")
+    before = project.comments
+
+    ended = project.run(event=event, clone=clone, report=PASSING)
+
+    assert (ended.code, ended.report["head_commit"]) == (0, old)
+    assert project.comments == before != []
