@@ -93,8 +93,16 @@ runs:
         REVIEWER_ACTION_CHECK_RUN: ${{ job.check_run_id }}
       run: exec "$REVIEWER_ACTION_INTERPRETER" -I -m reviewer.action
 
-    - name: Save the baseline
+    # A change without source needs no baseline, and saving nothing would draw a warning.
+    - id: measured
+      name: Look for a baseline to save
       if: ${{ !cancelled() && steps.review.outputs.verdict && steps.baseline.outputs.cache-hit != 'true' }}
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      run: if compgen -G '.git/reviewer/history-*' >/dev/null; then echo found=true >>"$GITHUB_OUTPUT"; fi
+
+    - name: Save the baseline
+      if: ${{ !cancelled() && steps.measured.outputs.found }}
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ inputs.path }}/.git/reviewer/history-*

@@ -20,7 +20,7 @@ jobs:
           python-version: "3.13"
       - run: pip install . pytest
       - run: pytest --junitxml=report.xml
-      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:
           name: junit

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from tests.support.programs import TOOLS, require
+from tests.support.repository import Repo
 from tests.support.workflow import DOUBLE, PASSING
 
 ROOT = TOOLS.parent
@@ -36,6 +37,7 @@ class Act:
         assert [link["ifname"] for link in links] == ["lo"], "act must have loopback alone"
         self.project, self.folder, self.cache = project, folder, folder / "cache"
         self.cache.mkdir(parents=True)
+        Repo.create(folder / "work").commit({})  # act asks its own folder for a commit.
         # Like a version manager's shims for versions that are not installed.
         for name in PYTHONS:
             self._write(f"bin/{name}", "#!/bin/sh\nexit 127\n").chmod(0o755)
