@@ -8,7 +8,7 @@ from reviewer.git.change import Change
 from reviewer.prose import count, shorten
 from reviewer.report import summary
 from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped
-from reviewer.results import Review, TestOutcome, Verdict
+from reviewer.results import Finding, Review, TestOutcome, Verdict
 
 _SHOWN_ITEMS = 3
 _EVIDENCE_LENGTH = 200
@@ -19,6 +19,7 @@ class BranchResult:
     name: str
     change: Change | None = None
     tests: TestOutcome | None = None
+    findings: tuple[Finding, ...] = ()
     remembered: bool = False
     review: Review | None = None
     remarks: list[str] = field(default_factory=list)

@@ -20,7 +20,7 @@ from hooks.refs import PushedBranch, from_git, from_pre_commit
 from reviewer.authorship.marks import find_authorship
 from reviewer.cli.console import progress_display
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import TestPlan, run_gate
+from reviewer.gate.gate import GateResult, TestPlan, run_gate
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot
@@ -108,7 +108,8 @@ class _Push:
             if seconds <= 0:
                 raise OutOfTime
             limited = replace(settings, test_timeout=min(settings.test_timeout, seconds))
-            outcome = run_gate(change, TestPlan(), limited, self._progress)
+            gate = run_gate(change, TestPlan(deep=settings.hook_deep_runs), limited, self._progress)
+            outcome, result.findings = gate.outcome, gate.findings
             if outcome.status == "unconfirmed" and time.monotonic() >= self._clock.end_of_slow_work:
                 outcome = replace(outcome, reason=self._late)
             result.tests = outcome
@@ -121,7 +122,7 @@ class _Push:
             review_change,
             result.change,
             self._settings,
-            tests=result.tests,
+            tests=GateResult(result.tests, result.findings),
             branch=result.name,
             progress=self._progress,
         )

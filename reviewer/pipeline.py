@@ -11,7 +11,7 @@ from reviewer.baseline.shared import SharedHistory
 from reviewer.checklist.items import build_checklist
 from reviewer.checklist.reading_order import rank_definitions, reading_order
 from reviewer.checklist.verdict import decide
-from reviewer.gate.gate import TestPlan, run_gate
+from reviewer.gate.gate import GateResult, TestPlan, run_gate
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of
 from reviewer.progress import Progress, silent
@@ -28,7 +28,7 @@ def review_change(
     change: Change,
     settings: Settings,
     *,
-    tests: TestPlan | TestOutcome = NOT_RUN,
+    tests: TestPlan | GateResult | TestOutcome = NOT_RUN,
     history: SharedHistory | bool = True,
     branch: str | None = None,
     pull_request: PullRequest | None = None,
@@ -36,7 +36,10 @@ def review_change(
     progress: Progress = silent,
 ) -> Review:
     """`tests` is how to get the tests' outcome, or the outcome itself where a door already has it."""
-    outcome = tests if isinstance(tests, TestOutcome) else run_gate(change, tests, settings, progress)
+    if isinstance(tests, TestPlan):
+        tests = run_gate(change, tests, settings, progress)
+    gate = tests if isinstance(tests, GateResult) else GateResult(tests)
+    outcome = gate.outcome
 
     progress("Measuring the change")
     measurement = measure_change(change, assign_roles(change, settings.roles))
@@ -50,7 +53,7 @@ def review_change(
         outlier for population in populations for outlier in find_outliers(measurement, population)
     )
 
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = gate.findings
     ranked = rank_definitions(measurement, outliers)
     return Review(
         **asdict(measurement),

@@ -45,10 +45,18 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         Meta(description="Globs for the checks on GitHub that run tests. Unset: those named as tests."),
     ] = None
     hook_timeout: Annotated[Seconds, Meta(description="Seconds that the pre-push hook may take.")] = 120
+    hook_deep_runs: Annotated[bool, Meta(description="Whether the pre-push hook makes the extra runs.")] = (
+        False
+    )
     test_command: Annotated[
         Text | None, Meta(description="A shell command that runs the tests, in place of pytest.")
     ] = None
     test_timeout: Annotated[Seconds, Meta(description="Seconds that the test run may take.")] = 900
+    rerun_failures: Annotated[bool, Meta(description="Run failed tests again, and on the base.")] = True
+    old_tests: Annotated[bool, Meta(description="Run the base's tests on the new code.")] = True
+    new_tests: Annotated[bool, Meta(description="Run the new tests on the base's code.")] = True
+    coverage: Annotated[bool, Meta(description="Find the changed lines that no test ran.")] = True
+    extra_run_timeout: Annotated[Seconds, Meta(description="Seconds that each extra run may take.")] = 120
     roles: Annotated[
         dict[Role, tuple[Text, ...]], Meta(description="Globs for each role. They win over every other rule.")
     ] = {}

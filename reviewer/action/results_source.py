@@ -7,14 +7,13 @@ from msgspec.structs import replace
 from reviewer.action.inputs import Inputs, Job
 from reviewer.errors import ReviewerError
 from reviewer.gate.environment import for_tests
-from reviewer.gate.gate import TestPlan, run_gate
+from reviewer.gate.gate import GateResult, TestPlan, run_gate
 from reviewer.gate.interpreter import find_interpreter
 from reviewer.gate.workspace import working_copies
 from reviewer.git.change import Change
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository
 from reviewer.progress import silent
-from reviewer.results import TestOutcome
 from reviewer.settings import Settings
 
 # These run a stranger's pull request with the repository's secrets and a token that can write.
@@ -35,7 +34,7 @@ def refuse_unsafe(event: str, inputs: Inputs) -> None:
 
 def find_results(
     event: str, inputs: Inputs, job: Job, change: Change, settings: Settings, github: GitHubRepository
-) -> TestOutcome:
+) -> GateResult:
     may_run = inputs.run_tests and event not in _PRIVILEGED_EVENTS
     if inputs.junit or (may_run and (settings.test_command or _has_pytest(inputs, change))):
         plan = TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
@@ -43,7 +42,7 @@ def find_results(
     # This job waits for us, so it does not count; but one that has failed must not pass by its absence.
     own_runs = () if job.has_failed else job.check_runs
     outcome = CheckReader(github, settings.test_checks).outcome(change.head_commit, own_runs=own_runs)
-    return replace(outcome, notes=(*outcome.notes, _WHAT_TO_ADD)) if may_run else outcome
+    return GateResult(replace(outcome, notes=(*outcome.notes, _WHAT_TO_ADD)) if may_run else outcome)
 
 
 def _has_pytest(inputs: Inputs, change: Change) -> bool:

@@ -14,6 +14,7 @@ from reviewer.audience import reason_for_silence
 from reviewer.checklist.jobs import JobResult
 from reviewer.cli.main import EXIT_VERDICT
 from reviewer.errors import ReviewerError
+from reviewer.gate.gate import GateResult
 from reviewer.git.repository import Repository
 from reviewer.github.client import GitHubRepository, PostingRefused, connect
 from reviewer.github.clone import fetch_subject
@@ -43,7 +44,7 @@ def run() -> int:
 
     problem = None
     try:
-        tests = find_results(event, inputs, job, change, settings, github)
+        tests: GateResult | TestOutcome = find_results(event, inputs, job, change, settings, github)
     except ReviewerError as error:
         # A job that broke before it wrote its report must still count among the others.
         problem, tests = (

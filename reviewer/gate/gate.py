@@ -1,7 +1,8 @@
 """Learning whether the tests pass at the commit under review."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,15 +10,16 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.gate.command_runner import run_command
 from reviewer.gate.environment import for_tests
-from reviewer.gate.interpreter import find_interpreter
+from reviewer.gate.interpreter import Interpreter, find_interpreter
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
 from reviewer.gate.pytest_runner import run_pytest
-from reviewer.gate.workspace import working_copies, workspace
+from reviewer.gate.record import Record
+from reviewer.gate.workspace import Workspace, working_copies, workspace
 from reviewer.git.change import Change
 from reviewer.progress import Progress
 from reviewer.prose import code, count
-from reviewer.results import TestOutcome
+from reviewer.results import Finding, TestOutcome
 from reviewer.settings import Settings
 
 
@@ -31,11 +33,21 @@ class TestPlan:
     junit: tuple[str, ...] = ()
     # With `junit`: run the command that writes those files.
     command_writes_junit: bool = False
+    # Whether more runs may follow the first.
+    deep: bool = True
 
 
-def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> TestOutcome:
+@dataclass(frozen=True)
+class GateResult:
+    outcome: TestOutcome
+    findings: tuple[Finding, ...] = ()
+    # For each changed file, the head's lines that no test ran.
+    unrun_lines: Mapping[str, frozenset[int]] = field(default_factory=dict)
+
+
+def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> GateResult:
     if plan.junit and not plan.command_writes_junit:
-        return _from_reports(plan.junit)
+        return GateResult(_from_reports(plan.junit))
     environ = for_tests(os.environ)
     interpreter = find_interpreter(plan.python, working_copies(change.repository), environ)
     python = str(interpreter.path) if interpreter else None
@@ -44,21 +56,29 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         with workspace(change.repository, change.head_commit, interpreter, environ) as place:
             outcome = run_command(place, settings.test_command, plan.junit, settings.test_timeout)
         source = f"the command {code(settings.test_command)}"
-        return replace(outcome, source=source, notes=(*outcome.notes, *place.notes))
+        return GateResult(replace(outcome, source=source, notes=(*outcome.notes, *place.notes)))
     if interpreter is None:
-        return TestOutcome(
-            status="unconfirmed", reason="no Python was found; pass `--python` or `--test-command`"
+        return GateResult(
+            TestOutcome(
+                status="unconfirmed", reason="no Python was found; pass `--python` or `--test-command`"
+            )
         )
     source = f"pytest on Python {'.'.join(map(str, interpreter.version))} (from {interpreter.found_by})"
     if not interpreter.has_pytest:
         reason = (
             "pytest is not installed for this interpreter; install it, or pass `--python` or `--test-command`"
         )
-        return TestOutcome(status="unconfirmed", reason=reason, python=python, source=source)
+        return GateResult(TestOutcome(status="unconfirmed", reason=reason, python=python, source=source))
     progress("Running the tests")
     with workspace(change.repository, change.head_commit, interpreter, environ) as place:
-        outcome = judge(run_pytest(place, interpreter, settings.test_timeout))
-    return replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes))
+        record = _run_whole_suite(place, interpreter, settings)
+        outcome = judge(record)
+    return GateResult(replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes)))
+
+
+def _run_whole_suite(place: Workspace, interpreter: Interpreter, settings: Settings) -> Record:
+    """The head's main run."""
+    return run_pytest(place, interpreter, settings.test_timeout)
 
 
 def _from_reports(patterns: tuple[str, ...]) -> TestOutcome:
