@@ -15,7 +15,8 @@ _QUESTION = """
 import sys
 sys.path[:] = [entry for entry in sys.path if entry]
 import importlib.util, json
-print(json.dumps([sys.executable, sys.version_info[:2], bool(importlib.util.find_spec("pytest"))]))
+sites = [entry for entry in sys.path if entry.endswith("-packages")]
+print(json.dumps([sys.executable, sys.version_info[:2], bool(importlib.util.find_spec("pytest")), sites]))
 """
 
 
@@ -24,6 +25,7 @@ class Interpreter(NamedTuple):
     found_by: str
     version: tuple[int, int]
     has_pytest: bool
+    sites: tuple[Path, ...] = ()
 
 
 def find_interpreter(
@@ -76,7 +78,8 @@ def _describe(path: Path, found_by: str, cwd: Path | None, environ: Mapping[str,
             capture_output=True,
             timeout=60,
         )
-        executable, version, has_pytest = json.loads(answer.stdout.splitlines()[-1])
+        executable, version, has_pytest, sites = json.loads(answer.stdout.splitlines()[-1])
     except (OSError, subprocess.TimeoutExpired, ValueError, TypeError, IndexError):
         return None
-    return Interpreter(Path(os.path.normpath(executable)), found_by, (version[0], version[1]), has_pytest)
+    folders = tuple(Path(site).resolve() for site in sites)
+    return Interpreter(Path(os.path.normpath(executable)), found_by, tuple(version), has_pytest, folders)

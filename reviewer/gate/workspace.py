@@ -9,8 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from reviewer.gate.installed import installed_copies
 from reviewer.gate.interpreter import Interpreter
+from reviewer.gate.leaks import Leaks
 from reviewer.gate.process import Ended, run_limited
+from reviewer.gate.project import declared
 from reviewer.git.checkout import check_out, ignored_paths
 from reviewer.git.repository import Repository
 from reviewer.prose import code, listing
@@ -29,6 +32,11 @@ class Workspace:
     environ: Mapping[str, str]
     # Where the checkout is not what a full build of the commit would be.
     notes: tuple[str, ...]
+    _leaks: Leaks
+
+    def leaked_modules(self) -> list[str]:
+        """Files of the working copy, or of an installed copy, that any process so far loaded."""
+        return self._leaks.found()
 
     def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
         return run_limited(command, self.checkout, self.environ, seconds, self.scratch / "output.log")
@@ -59,6 +67,14 @@ def workspace(
         checkout = scratch / "checkout"
         check_out(repository, commit, checkout)
         borrowed = _borrow_build_outputs(repository, checkout)
+        name = str(declared(checkout, "project.name") or "")
+        plain = installed_copies(interpreter.sites if interpreter else (), copies, name, ".")
+        installed = {
+            c.site / f: c.site / f.partition("/")[0]
+            for c in plain
+            for f in c.files
+            if not _BUILD_OUTPUT.search(f)
+        }
         injected = scratch / "injected"
         injected.mkdir()
         for source, name in _INJECTED.items():
@@ -74,9 +90,11 @@ def workspace(
                 "PYTHONPATH": _joined([injected, environ.get("PYTHONPATH", "")]),
                 "REVIEWER_CHECKOUT": str(checkout),
                 "REVIEWER_WORKING_COPIES": _joined(copies),
+                "REVIEWER_INSTALLED": _joined(sorted(set(installed.values()))),
                 "REVIEWER_IMPORT_ROOTS": _joined(_import_roots(checkout)),
             },
             tuple(_caveats(checkout, borrowed)),
+            Leaks(scratch / "loaded", copies, installed, set(ignored_paths(repository))),
         )
 
 

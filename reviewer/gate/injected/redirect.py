@@ -6,6 +6,7 @@ Python 3.8 up, and imports nothing of reviewer.
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 from importlib import machinery
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
 CHECKOUT = os.environ.get("REVIEWER_CHECKOUT", "")
 COPIES = [path for path in os.environ.get("REVIEWER_WORKING_COPIES", "").split(os.pathsep) if path]
 ROOTS = [path for path in os.environ.get("REVIEWER_IMPORT_ROOTS", "").split(os.pathsep) if path]
+INSTALLED = [path for path in os.environ.get("REVIEWER_INSTALLED", "").split(os.pathsep) if path]
 _SCRATCH = os.path.dirname(CHECKOUT)
 # An environment, the checkout, or the whole temporary folder may lie inside the working copy.
 _SPARED = [
     os.path.realpath(path) for path in (sys.prefix, sys.base_prefix, _SCRATCH, os.path.dirname(_SCRATCH))
 ]
+_open = open
 
 
 def _within(path: str, folder: str) -> bool:
@@ -85,6 +88,45 @@ def _redirect() -> None:
             sys.meta_path[index] = _Redirected(finder)
 
 
+def _note_loaded(path: object) -> None:
+    if not isinstance(path, str) or not os.path.isabs(path):
+        return
+    try:
+        real = os.path.realpath(path)
+        if any(_within(real, folder) for folder in INSTALLED) or in_checkout(real):
+            with _open(os.path.join(_SCRATCH, "loaded"), "ab") as log:
+                log.write(os.fsencode(real) + b"\0")
+    except Exception:
+        # Tests replace the file system's functions, and their imports must still work.
+        pass
+
+
+def _watch(loader: type, name: str) -> None:
+    original = getattr(loader, name)
+
+    def watched(self: Any, *arguments: Any, **named: Any) -> Any:
+        _note_loaded(getattr(self, "path", None))
+        return original(self, *arguments, **named)
+
+    setattr(loader, name, watched)
+
+
+def _watch_for_leaks() -> None:
+    # Noted while loading, as a process may be killed or leave through os._exit.
+    _watch(machinery.SourceFileLoader, "get_code")
+    _watch(machinery.ExtensionFileLoader, "create_module")
+    at_start = set(sys.modules) - {"__main__"}
+
+    # Other loaders, such as pytest's, show only in what they leave behind.
+    @atexit.register
+    def note_the_rest() -> None:
+        for name, module in list(sys.modules.items()):
+            if name not in at_start and type(module) is type(sys):
+                seen = type(vars(module).get("__loader__")) is machinery.SourceFileLoader
+                if name == "__main__" or not seen:
+                    _note_loaded(vars(module).get("__file__"))
+
+
 def _run_the_hidden_sitecustomize() -> None:
     here = os.path.dirname(__file__)
     spec = machinery.PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != here])
@@ -97,4 +139,5 @@ def _run_the_hidden_sitecustomize() -> None:
 
 if __name__ == "sitecustomize" and CHECKOUT:
     _redirect()
+    _watch_for_leaks()
     _run_the_hidden_sitecustomize()

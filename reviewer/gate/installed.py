@@ -1,0 +1,53 @@
+"""Copies of the project that a plain, non-editable install put into the environment."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from importlib.metadata import PathDistribution
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+
+class InstalledCopy(NamedTuple):
+    site: Path
+    # The folder of the repository that it was built from.
+    source: str
+    # Relative to `site`.
+    files: tuple[str, ...]
+
+
+def installed_copies(
+    sites: Sequence[Path], working_copies: Sequence[Path], name: str, folder: str
+) -> Iterator[InstalledCopy]:
+    """Whatever was built from a working copy, and any release of `name`, the project in `folder`."""
+    for site in sites:
+        for info in sorted(site.glob("*.dist-info")):
+            source = _built_from(info, working_copies)
+            if source is None and _normal(info.name.partition("-")[0]) == _normal(name):
+                source = folder
+            if source is not None:
+                paths = (file.as_posix() for file in PathDistribution(info).files or ())
+                files = tuple(path for path in paths if _is_package_file(path))
+                yield InstalledCopy(site, source, files)
+
+
+def _is_package_file(path: str) -> bool:
+    return not re.search(r"^(\.\.|/|_+editable|[^/]*\.dist-info/)|\.(pyc|pth)$", path)
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def _built_from(info: Path, working_copies: Sequence[Path]) -> str | None:
+    try:
+        origin = json.loads((info / "direct_url.json").read_bytes())
+    except (OSError, ValueError):
+        return None
+    if "dir_info" not in origin:
+        return None
+    source = Path(url2pathname(urlsplit(origin["url"]).path)).resolve()
+    copy = next((copy for copy in working_copies if source.is_relative_to(copy)), None)
+    return source.relative_to(copy).as_posix() if copy else None
