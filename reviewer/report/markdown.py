@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,17 +9,14 @@ from msgspec.structs import replace
 from reviewer.checklist.jobs import JobResult
 from reviewer.prose import code, count, listing
 from reviewer.report import comment_state, summary
+from reviewer.report.links import link_to_lines
 from reviewer.report.markdown_text import inline
 from reviewer.results import ChecklistItem, FileChange, ReadingStop, Review
 
 # GitHub takes 65,536. The rest is room for the carriage returns that its editor adds on a tick.
 MAX_BYTES = 60_000
-# With the cap on a sentence, this keeps all that stands above the fold well within MAX_BYTES.
-_MAX_URL = 1_000
 _SECTION_OVERHEAD = 200
 _MORE_ITEMS = "More to check"
-# GitHub shows these rendered, without line numbers, unless it is asked for the plain file.
-_RENDERED_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".csv", ".tsv", ".ipynb", ".svg")
 
 
 class _Section(Struct, frozen=True):
@@ -59,7 +55,7 @@ class _Writer:
 
     def __init__(self, review: Review, repository_url: str | None, ticks: frozenset[str]) -> None:
         self._review = review
-        self._repository_url = repository_url and quote(repository_url.rstrip("/"), safe=":/%")
+        self._repository_url = repository_url
         self._ticks = ticks
         self._python = review.tests.python and _last_components(review.tests.python)
         self._deleted = {(file.path, None) for file in review.files if file.status == "deleted"} | {
@@ -115,23 +111,14 @@ class _Writer:
         if in_base:
             path = self._old_paths.get(path, path)
         label = code(f"{path}:{line}" if line else path)
-        url = self._url(
-            self._review.base_commit if in_base else self._review.head_commit, path, line, end_line
+        url = link_to_lines(
+            self._repository_url,
+            self._review.base_commit if in_base else self._review.head_commit,
+            path,
+            line,
+            end_line,
         )
         return (f"[{label}]({url})" if url else label) + (" before the change" if in_base else "")
-
-    def _url(self, commit: str, path: str, line: int | None, end_line: int | None) -> str | None:
-        # A browser would follow ".." out of the repository.
-        if not self._repository_url or ".." in path.split("/"):
-            return None
-        try:
-            url = f"{self._repository_url}/blob/{commit}/{quote(path, errors='surrogateescape')}"
-        except UnicodeEncodeError:
-            return None
-        if line:
-            url += "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
-            url += f"#L{line}-L{end_line}" if end_line and end_line > line else f"#L{line}"
-        return url if len(url) <= _MAX_URL else None
 
 
 def _last_components(path: str) -> str:
