@@ -2,12 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from importlib.metadata import PathDistribution
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+
+from reviewer.gate.project import import_roots, values_of
 
 
 class InstalledCopy(NamedTuple):
@@ -51,3 +54,23 @@ def _built_from(info: Path, working_copies: Sequence[Path]) -> str | None:
     source = Path(url2pathname(urlsplit(origin["url"]).path)).resolve()
     copy = next((copy for copy in working_copies if source.is_relative_to(copy)), None)
     return source.relative_to(copy).as_posix() if copy else None
+
+
+def source_of(top: str, copy: InstalledCopy, checkout: Path, files: Collection[str]) -> Path | None:
+    """Where the checkout has the package or module that is installed as `top`."""
+    project = checkout / copy.source
+    for root in import_roots(project):
+        if (root / top).is_file() or (root / top / "__init__.py").is_file():
+            return root / top
+    prefix = "" if copy.source == "." else f"{copy.source}/"
+    endings = tuple(f"/{file}" for file in copy.files if file.partition("/")[0] == top)
+    roots = Counter(
+        path.removesuffix(next(ending for ending in endings if path.endswith(ending)))
+        for path in (f"/{file}" for file in files if file.startswith(prefix))
+        if path.endswith(endings)
+    )
+    if roots:
+        return checkout / max(roots, key=lambda root: (roots[root], -len(root), root)).lstrip("/") / top
+    # setuptools' `package_dir` can install a folder under another name.
+    renamed = (project / value for value in values_of(project, re.escape(top)))
+    return next((folder for folder in renamed if (folder / "__init__.py").is_file()), None)

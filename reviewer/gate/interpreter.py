@@ -26,6 +26,8 @@ class Interpreter(NamedTuple):
     version: tuple[int, int]
     has_pytest: bool
     sites: tuple[Path, ...] = ()
+    # It has pytest only because a run lends it ours.
+    borrows_pytest: bool = False
 
 
 def find_interpreter(

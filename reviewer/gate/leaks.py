@@ -1,7 +1,7 @@
 """Code that a test run took from somewhere other than the commit."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,10 +10,10 @@ from pathlib import Path
 class Leaks:
     # Where each process appends the suspect files that it loads.
     log: Path
-    working_copies: Sequence[Path]
+    # Each working copy, with what git ignores there: build outputs and environments are no leak.
+    working_copies: Mapping[Path, Collection[str]]
     # Files of an installed copy that the commit should have supplied.
     installed: Collection[Path]
-    ignored: Collection[str]
 
     def found(self) -> list[str]:
         loaded = self.log.read_bytes().split(b"\0")[:-1] if self.log.exists() else []
@@ -27,4 +27,4 @@ class Leaks:
             return None
         relative = path.relative_to(copy)
         entries = (relative.as_posix(), *(f"{folder.as_posix()}/" for folder in relative.parents))
-        return None if any(entry in self.ignored for entry in entries) else relative.as_posix()
+        return None if any(entry in self.working_copies[copy] for entry in entries) else relative.as_posix()

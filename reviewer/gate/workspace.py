@@ -1,7 +1,6 @@
 """A commit laid out for testing, and the environment that makes Python import it."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,26 +8,28 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewer.gate.installed import installed_copies
-from reviewer.gate.interpreter import Interpreter
+from reviewer.gate.environment import safe_from_uv
+from reviewer.gate.interpreter import Interpreter, find_interpreter
+from reviewer.gate.layout import lay_out
 from reviewer.gate.leaks import Leaks
 from reviewer.gate.process import Ended, run_limited
-from reviewer.gate.project import declared
-from reviewer.git.checkout import check_out, ignored_paths
+from reviewer.gate.project import find_project
+from reviewer.gate.unittest_suites import collection_options, lend_pytest, needs_only_unittest
+from reviewer.git.change import Change
+from reviewer.git.checkout import check_out, ignored_paths, tree_entries
 from reviewer.git.repository import Repository
+from reviewer.git.submodules import check_out_submodules
 from reviewer.prose import code, listing
 
 _INJECTED = {"redirect.py": "sitecustomize.py", "probe.py": "reviewer_probe.py"}
-_BUILD_OUTPUT = re.compile(
-    r"(^|/)_{0,2}version_{0,2}\.py$|_pb2(_grpc)?\.py$|\.(so|pyd|dylib|dll)$|\.egg-info/$"
-)
-_COMPILED = (".so", ".pyd", ".dylib", ".dll")
 
 
 @dataclass(frozen=True)
 class Workspace:
     scratch: Path
     checkout: Path
+    # Where commands start: the checkout, or one project in it.
+    folder: Path
     environ: Mapping[str, str]
     # Where the checkout is not what a full build of the commit would be.
     notes: tuple[str, ...]
@@ -39,7 +40,7 @@ class Workspace:
         return self._leaks.found()
 
     def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
-        return run_limited(command, self.checkout, self.environ, seconds, self.scratch / "output.log")
+        return run_limited(command, self.folder, self.environ, seconds, self.scratch / "output.log")
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -57,44 +58,77 @@ def working_copies(repository: Repository) -> list[Path]:
     return list(dict.fromkeys(folder for folder in (repository.work_tree, main) if folder))
 
 
+def interpreter_for(change: Change, asked: str | None, environ: Mapping[str, str]) -> Interpreter | None:
+    """The Python of the project that a change touches."""
+    repository, commit = change.repository, change.head_commit
+    changed = [file.path for file in change.files]
+    folder = find_project(repository, commit, tree_entries(repository, commit), changed).folder
+    copies = working_copies(repository)
+    own = [copy / folder for copy in copies if (copy / folder).is_dir()]
+    found = find_interpreter(asked, list(dict.fromkeys([*own, *copies])), environ)
+    # On older versions, our pytest needs packages that we do not have.
+    can_borrow = found and not found.has_pytest and found.version >= (3, 11)
+    if found and can_borrow and needs_only_unittest(repository, commit, folder):
+        return found._replace(has_pytest=True, borrows_pytest=True)
+    return found
+
+
 @contextmanager
 def workspace(
-    repository: Repository, commit: str, interpreter: Interpreter | None, environ: Mapping[str, str]
+    repository: Repository,
+    commit: str,
+    interpreter: Interpreter | None,
+    environ: Mapping[str, str],
+    changed: Sequence[str] = (),
 ) -> Iterator[Workspace]:
+    """In a repository of several projects, the `changed` paths say which one to test."""
     with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as temporary:
         scratch = Path(temporary).resolve()
-        copies = working_copies(repository)
         checkout = scratch / "checkout"
         check_out(repository, commit, checkout)
-        borrowed = _borrow_build_outputs(repository, checkout)
-        name = str(declared(checkout, "project.name") or "")
-        plain = installed_copies(interpreter.sites if interpreter else (), copies, name, ".")
-        installed = {
-            c.site / f: c.site / f.partition("/")[0]
-            for c in plain
-            for f in c.files
-            if not _BUILD_OUTPUT.search(f)
+        files = tree_entries(repository, commit)
+        missing = check_out_submodules(repository, files, checkout)
+        project = find_project(repository, commit, files, changed)
+        folder = checkout / project.folder
+        ignored = {
+            copy: set(ignored_paths(repository if copy == repository.work_tree else Repository.open(copy)))
+            for copy in working_copies(repository)
         }
-        injected = scratch / "injected"
-        injected.mkdir()
-        for source, name in _INJECTED.items():
-            shutil.copyfile(Path(__file__).parent / "injected" / source, injected / name)
-        yield Workspace(
-            scratch,
-            checkout,
-            {
-                "PYTHONHASHSEED": "0",
-                **environ,
-                "PWD": str(checkout),
-                "PATH": _search_path(interpreter, environ.get("PATH", os.defpath)),
-                "PYTHONPATH": _joined([injected, environ.get("PYTHONPATH", "")]),
-                "REVIEWER_CHECKOUT": str(checkout),
-                "REVIEWER_WORKING_COPIES": _joined(copies),
-                "REVIEWER_INSTALLED": _joined(sorted(set(installed.values()))),
-                "REVIEWER_IMPORT_ROOTS": _joined(_import_roots(checkout)),
-            },
-            tuple(_caveats(checkout, borrowed)),
-            Leaks(scratch / "loaded", copies, installed, set(ignored_paths(repository))),
+        layout = lay_out(checkout, files, project.folder, interpreter.sites if interpreter else (), ignored)
+        variables = {
+            "PYTHONHASHSEED": "0",
+            **safe_from_uv(environ, folder, scratch),
+            "PWD": str(folder),
+            "PATH": _search_path(interpreter, environ.get("PATH", os.defpath)),
+            "PYTHONPATH": _joined([_inject(scratch), environ.get("PYTHONPATH", "")]),
+            "REVIEWER_CHECKOUT": str(checkout),
+            "REVIEWER_WORKING_COPIES": _joined(list(ignored)),
+            "REVIEWER_INSTALLED": _joined(sorted(set(layout.replaced.values()))),
+            "REVIEWER_IMPORT_ROOTS": _joined(layout.import_roots),
+        }
+        if options := collection_options(repository, commit, files, checkout, project.folder):
+            variables["PYTEST_ADDOPTS"] = options
+        if interpreter and interpreter.borrows_pytest:
+            variables["REVIEWER_LENT"] = tempfile.mkdtemp(dir=scratch)
+            lend_pytest(Path(variables["REVIEWER_LENT"]))
+        notes = (*project.notes(), *layout.notes, *_submodule_notes(missing))
+        leaks = Leaks(scratch / "loaded", ignored, layout.replaced)
+        yield Workspace(scratch, checkout, folder, variables, notes, leaks)
+
+
+def _inject(scratch: Path) -> Path:
+    injected = scratch / "injected"
+    injected.mkdir()
+    for source, name in _INJECTED.items():
+        shutil.copyfile(Path(__file__).parent / "injected" / source, injected / name)
+    return injected
+
+
+def _submodule_notes(missing: Sequence[str]) -> Iterator[str]:
+    if missing:
+        yield (
+            f"The tests ran without {listing([code(path) for path in missing])}: this clone lacks the "
+            "recorded submodule commit. Run `git submodule update --init --recursive` on the reviewed branch."
         )
 
 
@@ -108,33 +142,5 @@ def _search_path(interpreter: Interpreter | None, path: str) -> str:
     return _joined([folder, path])
 
 
-def _caveats(checkout: Path, borrowed: Sequence[str]) -> Iterator[str]:
-    if compiled := [code(path) for path in borrowed if path.endswith(_COMPILED)]:
-        yield f"The tests used {listing(compiled)} as built in the working copy, not from this commit."
-    if (checkout / ".gitmodules").is_file():
-        yield "The tests ran without submodules."
-
-
 def _joined(paths: Sequence[str | Path]) -> str:
     return os.pathsep.join(str(path) for path in paths if path)
-
-
-def _import_roots(project: Path) -> list[Path]:
-    source = project / "src"
-    return [source, project] if source.is_dir() and not (source / "__init__.py").exists() else [project]
-
-
-def _borrow_build_outputs(repository: Repository, checkout: Path) -> list[str]:
-    """Copy what an install built into the working copy. No commit has it, and imports fail without it."""
-    borrowed = []
-    for path in ignored_paths(repository):
-        target = checkout / path
-        if not _BUILD_OUTPUT.search(path) or repository.work_tree is None:
-            continue
-        # The commit may hold a link that leads out of the checkout.
-        if target.parent.is_dir() and target.resolve() == target and not target.exists():
-            source = repository.work_tree / path
-            if source.exists():
-                (shutil.copytree if source.is_dir() else shutil.copy2)(source, target)
-                borrowed.append(path)
-    return borrowed

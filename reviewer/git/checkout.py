@@ -1,9 +1,11 @@
 """A throwaway checkout that borrows the user's objects and touches nothing of theirs."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
-from reviewer.git.command import run_git
+from reviewer.git.command import GitFailed, run_git
 from reviewer.git.fetch import fetch_objects
 from reviewer.git.repository import Repository
 
@@ -18,11 +20,22 @@ _INERT = (
 )
 
 
+class Entry(NamedTuple):
+    kind: str
+    oid: str
+
+
+def tree_entries(repository: Repository, commit: str) -> dict[str, Entry]:
+    """A commit's files and submodules, by path."""
+    lines = (line.partition("\t") for line in repository.git("ls-tree", "-r", "-z", commit).split("\0")[:-1])
+    return {path: Entry(*fields.split()[1:]) for fields, _, path in lines}
+
+
 def check_out(repository: Repository, commit: str, folder: Path) -> None:
     if repository.is_partial:
-        entries = (line.split() for line in repository.git("ls-tree", "-r", "-z", commit).split("\0")[:-1])
-        fetch_objects(repository, [oid for _, kind, oid, *_ in entries if kind == "blob"])
-    folder.mkdir(parents=True)
+        entries = tree_entries(repository, commit).values()
+        fetch_objects(repository, [oid for kind, oid in entries if kind == "blob"])
+    folder.mkdir(parents=True, exist_ok=True)
     plain_refs = {"GIT_DEFAULT_REF_FORMAT": "files"}
     run_git(folder, "init", "--quiet", "--template=", "--object-format=sha1", environ=plain_refs)
     git_dir = folder / ".git"
@@ -42,6 +55,18 @@ def ignored_paths(repository: Repository) -> list[str]:
         return []
     listing = repository.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return listing.split("\0")[:-1]
+
+
+def ignored_among(checkout: Path, paths: Collection[str]) -> list[str]:
+    """Those of the paths, present or not, that a checkout's rules ignore."""
+    if not paths:
+        return []
+    try:
+        found = run_git(checkout, "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(paths))
+    except GitFailed:
+        # Its way of saying "none".
+        return []
+    return found.split("\0")[:-1]
 
 
 def has_uncommitted_changes(repository: Repository) -> bool:

@@ -102,11 +102,6 @@ def test_build_outputs_are_borrowed_and_secrets_are_not(repo):
     )
 
 
-def test_missing_submodules_are_mentioned(outcome_of):
-    tests = outcome_of({".gitmodules": '[submodule "data"]\npath = data\n'}, test_command="test -d data")
-    assert tests.notes == ("The tests ran without submodules.",)
-
-
 def test_a_temporary_folder_inside_the_working_copy_is_not_redirected(repo, outcome_of, monkeypatch):
     source = """
         def test_a(tmp_path, monkeypatch):
