@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.gate.command_runner import run_command
 from reviewer.gate.environment import for_tests
-from reviewer.gate.interpreter import Interpreter, find_interpreter
+from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
 from reviewer.gate.pytest_runner import run_pytest
 from reviewer.gate.record import Record
-from reviewer.gate.workspace import Workspace, working_copies, workspace
+from reviewer.gate.workspace import Workspace, interpreter_for, workspace
 from reviewer.git.change import Change
 from reviewer.progress import Progress
 from reviewer.prose import code, count
@@ -49,7 +49,7 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
     if plan.junit and not plan.command_writes_junit:
         return GateResult(_from_reports(plan.junit))
     environ = for_tests(os.environ)
-    interpreter = find_interpreter(plan.python, working_copies(change.repository), environ)
+    interpreter = interpreter_for(change, plan.python, environ)
     python = str(interpreter.path) if interpreter else None
     if settings.test_command:
         progress("Running the test command")
@@ -70,7 +70,8 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         )
         return GateResult(TestOutcome(status="unconfirmed", reason=reason, python=python, source=source))
     progress("Running the tests")
-    with workspace(change.repository, change.head_commit, interpreter, environ) as place:
+    changed = [file.path for file in change.files]
+    with workspace(change.repository, change.head_commit, interpreter, environ, changed) as place:
         record = _run_whole_suite(place, interpreter, settings)
         outcome = judge(record)
     return GateResult(replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes)))
