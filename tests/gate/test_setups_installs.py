@@ -181,3 +181,15 @@ def test_uv_run_leaves_the_users_environment_alone(repo, install, monkeypatch, v
     assert (tests.status, tests.failures) == ("passed", ())
     assert installed() == before != {}
     assert not (repo.path / "uv.lock").exists()
+
+
+def test_a_leak_in_an_xdist_worker_is_seen(repo, make_environment):
+    source = f"""
+        from importlib.machinery import SourceFileLoader
+        def test_a():
+            exec(SourceFileLoader("sums", {str(repo.path / "sums.py")!r}).get_code("sums"))
+    """
+    repo.commit({"sums.py": "", "test_a.py": source})
+    make_environment(repo.path / ".venv")
+    run = "import pytest; raise SystemExit(pytest.main(['-p', 'xdist.plugin', '-n1']))"
+    assert run_at_head(repo, run) == (["sums.py"], ())
