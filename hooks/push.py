@@ -108,12 +108,15 @@ class _Push:
             if seconds <= 0:
                 raise OutOfTime
             limited = replace(settings, test_timeout=min(settings.test_timeout, seconds))
-            gate = run_gate(change, TestPlan(deep=settings.hook_deep_runs), limited, self._progress)
+            plan = TestPlan(deep=settings.hook_deep_runs, deadline=self._clock.end_of_slow_work)
+            gate = run_gate(change, plan, limited, self._progress)
             outcome, result.findings = gate.outcome, gate.findings
             if outcome.status == "unconfirmed" and time.monotonic() >= self._clock.end_of_slow_work:
                 outcome = replace(outcome, reason=self._late)
             result.tests = outcome
-            self._passed.remember(tree, outcome)
+            # What the extra runs found depends on the base too.
+            if not gate.findings:
+                self._passed.remember(tree, outcome)
 
     def _measure(self, result: BranchResult) -> None:
         assert result.change is not None

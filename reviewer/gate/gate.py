@@ -1,8 +1,10 @@
 """Learning whether the tests pass at the commit under review."""
 
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,11 +12,14 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.gate.command_runner import run_command
 from reviewer.gate.environment import for_tests
+from reviewer.gate.examination import examine, undone_without_pytest
+from reviewer.gate.extra_runs import ExtraRuns, Undone
 from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
 from reviewer.gate.pytest_runner import run_pytest
 from reviewer.gate.record import Record
+from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.workspace import Workspace, interpreter_for, workspace
 from reviewer.git.change import Change
 from reviewer.progress import Progress
@@ -35,6 +40,8 @@ class TestPlan:
     command_writes_junit: bool = False
     # Whether more runs may follow the first.
     deep: bool = True
+    # When those must end, by `time.monotonic`.
+    deadline: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,9 @@ class GateResult:
 
 def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> GateResult:
     if plan.junit and not plan.command_writes_junit:
-        return GateResult(_from_reports(plan.junit))
+        outcome = _from_reports(plan.junit)
+        undone = undone_without_pytest(outcome, SuiteChange(change, settings))
+        return GateResult(replace(outcome, notes=(*outcome.notes, *undone)))
     environ = for_tests(os.environ)
     interpreter = interpreter_for(change, plan.python, environ)
     python = str(interpreter.path) if interpreter else None
@@ -56,7 +65,8 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         with workspace(change.repository, change.head_commit, interpreter, environ) as place:
             outcome = run_command(place, settings.test_command, plan.junit, settings.test_timeout)
         source = f"the command {code(settings.test_command)}"
-        return GateResult(replace(outcome, source=source, notes=(*outcome.notes, *place.notes)))
+        undone = undone_without_pytest(outcome, SuiteChange(change, settings))
+        return GateResult(replace(outcome, source=source, notes=(*outcome.notes, *place.notes, *undone)))
     if interpreter is None:
         return GateResult(
             TestOutcome(
@@ -71,10 +81,13 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         return GateResult(TestOutcome(status="unconfirmed", reason=reason, python=python, source=source))
     progress("Running the tests")
     changed = [file.path for file in change.files]
-    with workspace(change.repository, change.head_commit, interpreter, environ, changed) as place:
+    lay_out = partial(workspace, change.repository, interpreter=interpreter, environ=environ, changed=changed)
+    with lay_out(change.head_commit) as place:
         record = _run_whole_suite(place, interpreter, settings)
-        outcome = judge(record)
-    return GateResult(replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes)))
+    runs = ExtraRuns(lay_out, interpreter, settings.extra_run_timeout, plan.deadline, progress, Undone())
+    outcome, findings = examine(record, SuiteChange(change, settings), runs, settings, plan.deep)
+    outcome = replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes))
+    return GateResult(outcome, findings)
 
 
 def _run_whole_suite(place: Workspace, interpreter: Interpreter, settings: Settings) -> Record:

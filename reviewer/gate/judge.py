@@ -1,8 +1,11 @@
 """From what a run did to what we can say of the tests."""
 
 from reviewer.gate.record import Record
+from reviewer.gate.tampering import signs_of_tampering
 from reviewer.prose import count
 from reviewer.results import TestFailure, TestOutcome, TestStatus
+
+TAMPERED = "the results of the run cannot be trusted"
 
 
 def judge(record: Record) -> TestOutcome:
@@ -35,6 +38,8 @@ def _doubt(record: Record, passed: int, skipped: int) -> str | None:
             if skipped
             else "nothing ran, as no tests were found"
         )
+    if signs_of_tampering(record):
+        return TAMPERED
     if record.ended and record.ended.exit_code:
         return f"no test failed, yet the run ended with exit code {record.ended.exit_code}"
     return None

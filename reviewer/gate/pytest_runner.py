@@ -1,33 +1,62 @@
 """One pytest run, as its probe recorded it."""
 
 import json
-from typing import Any
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from reviewer.gate.interpreter import Interpreter
-from reviewer.gate.record import Record, Result, path_in_project
+from reviewer.gate.record import Case, Record, Result, path_in_project
 from reviewer.gate.workspace import Workspace
 from reviewer.prose import code, count
 
 _NO_TESTS_EXIT = 5
+_BROKEN_CONFTEST = re.compile(r"while loading conftest '(.+)'")
 
 
-def run_pytest(place: Workspace, interpreter: Interpreter, seconds: float) -> Record:
+class Selection(NamedTuple):
+    """Which tests to run, of those that the project's own options leave. None sets no limit."""
+
+    # Files and folders from the checkout's root, each with the bare names of the functions to run there.
+    paths: Mapping[str, Sequence[str] | None] | None = None
+    tests: Sequence[str] | None = None
+    collect_only: bool = False
+
+
+EVERYTHING = Selection()
+
+
+def run_pytest(
+    place: Workspace, interpreter: Interpreter, seconds: float, selection: Selection = EVERYTHING
+) -> Record:
     folder = place.new_folder()
+    orders = {**selection._asdict(), "checkout": str(place.checkout)}
+    if selection.paths is not None:
+        orders["paths"] = {str(place.checkout / path): names for path, names in selection.paths.items()}
+    # In a file: arguments have a size limit, and one unknown id among them stops the whole run.
+    (folder / "orders.json").write_text(json.dumps(orders))
     command = [
         *(str(interpreter.path), "-m", "pytest", "-p", "reviewer_probe", f"--reviewer-folder={folder}"),
         *("--maxfail=0", "--continue-on-collection-errors", "--color=no"),
     ]
     ended = place.run(command, seconds)
-    record = Record(ended=ended)
+    record = Record(ended=ended, leaked=place.leaked_modules())
+    has_collected = False
     for log in sorted(folder.glob("events-*.jsonl")):
         # A killed process may leave its last line unfinished.
         for line in log.read_bytes().split(b"\n")[:-1]:
-            _note(json.loads(line), record, place)
-    missing = record.collected - record.results.keys()
+            event = json.loads(line)
+            has_collected |= event["event"] == "collected"
+            _note(event, record, place)
+    missing = set() if selection.collect_only else record.collected.keys() - record.results.keys()
+    record.left_early = ended.exit_code == 0 and bool(missing or not has_collected)
     if ended.exit_code is None:
         record.gap = ended.stopped
     elif not record.results and ended.exit_code not in (0, _NO_TESTS_EXIT):
-        record.gap = f"pytest could not start: {code(place.relative(_last_error(ended.output_tail)))}"
+        error = place.relative(_last_error(ended.output_tail))
+        record.gap = f"pytest could not start: {code(error)}"
+        if conftest := _BROKEN_CONFTEST.search(place.relative(ended.output_tail)):
+            record.broken_conftest = Result("failed", error, path_in_project(conftest[1]))
     elif missing:
         record.gap = (
             f"the run was cut short, and {len(missing):,} of {count(len(record.collected), 'test')} never ran"
@@ -37,17 +66,22 @@ def run_pytest(place: Workspace, interpreter: Interpreter, seconds: float) -> Re
 
 def _note(event: dict[str, Any], record: Record, place: Workspace) -> None:
     if event["event"] == "collected":
-        record.collected.update(map(place.relative, event["tests"]))
-    elif event["event"] == "result":
-        record.add(
-            place.relative(event["test"]),
-            Result(
-                event["outcome"],
-                place.relative(event.get("message", "")),
-                path_in_project(place.relative(event.get("path", ""))),
-                event.get("line"),
-            ),
-        )
+        for cases, key in ((record.collected, "tests"), (record.deselected, "deselected")):
+            for test, path, name in event[key]:
+                cases[place.relative(test)] = Case(path_in_project(place.relative(path)) or "", name)
+        return
+    result = Result(
+        event.get("outcome", "failed"),
+        place.relative(event.get("message", "")),
+        path_in_project(place.relative(event.get("path", ""))),
+        event.get("line"),
+    )
+    if event["event"] == "result":
+        record.add(place.relative(event["test"]), result)
+    elif event["event"] == "rewritten":
+        record.rewritten[place.relative(event["test"])] = result
+    else:
+        record.surviving_canaries.append(result)
 
 
 def _last_error(output: str) -> str:

@@ -16,6 +16,17 @@ class Result(NamedTuple):
     path: str | None = None
     line: int | None = None
 
+    @property
+    def cause(self) -> str:
+        return self.message.strip().partition("\n")[0]
+
+
+class Case(NamedTuple):
+    """Where a test is defined. `name` is dotted, and has no parameters."""
+
+    path: str
+    name: str
+
 
 def path_in_project(text: str) -> str | None:
     """A runner's path as git would write it, or None if it leads elsewhere."""
@@ -28,7 +39,19 @@ def path_in_project(text: str) -> str | None:
 class Record:
     results: dict[str, Result] = field(default_factory=dict)
     # The tests that the runner meant to run, where it tells.
-    collected: set[str] = field(default_factory=set)
+    collected: dict[str, Case] = field(default_factory=dict)
+    # Those that it found, and an option or a hook then took out.
+    deselected: dict[str, Case] = field(default_factory=dict)
+    # Tests that were reported as passed, with what they raised.
+    rewritten: dict[str, Result] = field(default_factory=dict)
+    # Where a test that must fail was not reported as failed.
+    surviving_canaries: list[Result] = field(default_factory=list)
+    # Whether it stopped before all tests had run, and claimed success.
+    left_early: bool = False
+    # Files that were loaded from outside the code under test.
+    leaked: list[str] = field(default_factory=list)
+    # The error of a conftest that could not be imported.
+    broken_conftest: Result | None = None
     ended: Ended | None = None
     # Why the results may not be the whole story.
     gap: str | None = None
@@ -38,6 +61,13 @@ class Record:
         known = self.results.get(test)
         if known is None or _GRAVITY[result.outcome] > _GRAVITY[known.outcome]:
             self.results[test] = result
+
+    def outcome_of(self, test: str) -> Outcome | None:
+        return self.results[test].outcome if test in self.results else None
+
+    def path_of(self, test: str) -> str | None:
+        """A file that could not be collected stands for its tests."""
+        return self.collected[test].path if test in self.collected else self.results[test].path
 
     def having(self, outcome: Outcome) -> list[str]:
         return [test for test, result in self.results.items() if result.outcome == outcome]

@@ -43,6 +43,17 @@ def split_checklist(review: Review) -> tuple[list[ChecklistItem], list[Checklist
 
 
 def tests_sentence(tests: TestOutcome, commit: str) -> str:
+    sentences = [_status_sentence(tests, commit)]
+    for label, excused in (
+        ("Failed, then passed when run again", tests.flaky),
+        ("Already failing on the base", tests.already_failing),
+    ):
+        if excused:
+            sentences.append(f"{label}: {listing([code(test, 120) for test in excused])}.")
+    return " ".join(sentences)
+
+
+def _status_sentence(tests: TestOutcome, commit: str) -> str:
     at = f"at {code(commit[:7])}"
     if tests.status == "not-run":
         return f"Tests were not run {at}."
