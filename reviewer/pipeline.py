@@ -10,13 +10,14 @@ from reviewer.baseline.outliers import find_outliers
 from reviewer.baseline.shared import SharedHistory
 from reviewer.checklist.items import build_checklist
 from reviewer.checklist.reading_order import rank_definitions, reading_order
+from reviewer.checklist.untested import untested_definitions, untested_findings
 from reviewer.checklist.verdict import decide
 from reviewer.gate.gate import GateResult, TestPlan, run_gate
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of
 from reviewer.progress import Progress, silent
 from reviewer.pull_request import PullRequest
-from reviewer.results import Finding, Outlier, Review, TestOutcome
+from reviewer.results import Outlier, Review, TestOutcome
 from reviewer.settings import Settings
 from reviewer.units.measure import measure_change
 from reviewer.units.roles import assign_roles
@@ -53,8 +54,9 @@ def review_change(
         outlier for population in populations for outlier in find_outliers(measurement, population)
     )
 
-    findings: tuple[Finding, ...] = gate.findings
-    ranked = rank_definitions(measurement, outliers)
+    untested = untested_definitions(change, measurement, gate.unrun_lines)
+    findings = (*gate.findings, *untested_findings(untested))
+    ranked = rank_definitions(measurement, outliers, untested)
     return Review(
         **asdict(measurement),
         authorship=find_authorship(change, branch, pull_request, settings.agents),

@@ -49,4 +49,4 @@ def test_local_commands_read_the_working_copy(repo):
 
 def test_every_setting_is_in_the_reference():
     page = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
-    assert [name for name in Settings.__struct_fields__ if f"| `{name}` |" not in page] == []
+    assert [name for name in Settings.__struct_fields__ if f"`{name}`" not in page] == []

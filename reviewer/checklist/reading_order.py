@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reviewer.checklist.untested import Untested
 from reviewer.prose import count
 from reviewer.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
 from reviewer.units.outline import MODULE
 
 _DELETED_WEIGHT = 0.25
 _OUTLIER_WEIGHT = 1.5
+# A statement has about ten units, so code that no test ran counts three times over.
+_UNITS_PER_UNRUN_STATEMENT = 20
 
 
 class Ranked(NamedTuple):
@@ -17,16 +20,20 @@ class Ranked(NamedTuple):
     reason: str
 
 
-def rank_definitions(measurement: Measurement, outliers: Sequence[Outlier]) -> list[Ranked]:
+def rank_definitions(
+    measurement: Measurement, outliers: Sequence[Outlier], untested: Sequence[Untested] = ()
+) -> list[Ranked]:
+    unrun = {(entry.path, entry.definition): len(entry.lines) for entry in untested}
     unusual = {outlier.path for outlier in outliers}
 
     def score(ranked: Ranked) -> float:
         definition = ranked.definition
         units = max(1.0, definition.units_added + _DELETED_WEIGHT * definition.units_deleted)
+        units += _UNITS_PER_UNRUN_STATEMENT * unrun.get((ranked.file.path, definition), 0)
         return units * max(1, definition.branches) * (_OUTLIER_WEIGHT if ranked.file.path in unusual else 1)
 
     candidates = [
-        Ranked(file, definition, _reason(definition))
+        Ranked(file, definition, _reason(definition) + _never_run(unrun.get((file.path, definition), 0)))
         for file in measurement.files
         if file.role == "implementation"
         for definition in file.definitions
@@ -45,6 +52,10 @@ def reading_order(measurement: Measurement, ranked: Sequence[Ranked]) -> Iterato
             yield ReadingStop(
                 path=file.path, definition=None, line=1, reason=f"not measured: {file.unmeasured}"
             )
+
+
+def _never_run(statements: int) -> str:
+    return f", {count(statements, 'statement')} that no test ran" if statements else ""
 
 
 def _reason(definition: DefinitionChange) -> str:

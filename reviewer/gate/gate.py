@@ -14,13 +14,12 @@ from reviewer.gate.command_runner import run_command
 from reviewer.gate.environment import for_tests
 from reviewer.gate.examination import examine, undone_without_pytest
 from reviewer.gate.extra_runs import ExtraRuns, Undone
-from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
+from reviewer.gate.line_coverage import COVERAGE, NO_TRACER, Tracing, files_to_trace
 from reviewer.gate.pytest_runner import run_pytest
-from reviewer.gate.record import Record
 from reviewer.gate.suite_change import SuiteChange
-from reviewer.gate.workspace import Workspace, interpreter_for, workspace
+from reviewer.gate.workspace import interpreter_for, workspace
 from reviewer.git.change import Change
 from reviewer.progress import Progress
 from reviewer.prose import code, count
@@ -82,17 +81,18 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
     progress("Running the tests")
     changed = [file.path for file in change.files]
     lay_out = partial(workspace, change.repository, interpreter=interpreter, environ=environ, changed=changed)
-    with lay_out(change.head_commit) as place:
-        record = _run_whole_suite(place, interpreter, settings)
     runs = ExtraRuns(lay_out, interpreter, settings.extra_run_timeout, plan.deadline, progress, Undone())
+    traced = files_to_trace(change, settings) if plan.deep else []
+    with lay_out(change.head_commit) as place:
+        tracing = Tracing(place, traced) if traced and settings.coverage else None
+        record = run_pytest(tracing.place if tracing else place, interpreter, settings.test_timeout)
+        unrun = tracing.unrun_lines() if tracing else None
+    if traced and unrun is None:
+        runs.undone.add(COVERAGE, NO_TRACER if tracing else "`coverage` is off")
     outcome, findings = examine(record, SuiteChange(change, settings), runs, settings, plan.deep)
     outcome = replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes))
-    return GateResult(outcome, findings)
-
-
-def _run_whole_suite(place: Workspace, interpreter: Interpreter, settings: Settings) -> Record:
-    """The head's main run."""
-    return run_pytest(place, interpreter, settings.test_timeout)
+    # A run that broke off leaves lines unrun through no fault of theirs.
+    return GateResult(outcome, findings, unrun if unrun and outcome.status == "passed" else {})
 
 
 def _from_reports(patterns: tuple[str, ...]) -> TestOutcome:

@@ -21,7 +21,11 @@ from reviewer.git.repository import Repository
 from reviewer.git.submodules import check_out_submodules
 from reviewer.prose import code, listing
 
-_INJECTED = {"redirect.py": "sitecustomize.py", "probe.py": "reviewer_probe.py"}
+_INJECTED = {
+    "redirect.py": "sitecustomize.py",
+    "probe.py": "reviewer_probe.py",
+    "tracing.py": "reviewer_tracing.py",
+}
 
 
 @dataclass(frozen=True)

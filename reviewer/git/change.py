@@ -29,6 +29,11 @@ class ChangedFile(NamedTuple):
         old, new = (blob.data if blob else b"" for blob in (self.old, self.new))
         return pygit2.Patch.create_from(old, new, flag=flags, context_lines=0)
 
+    def added_lines(self) -> set[int]:
+        """Line numbers in the new version. A line whose spacing alone changed is not among them."""
+        hunks = self.patch(DiffOption.FORCE_TEXT | DiffOption.IGNORE_WHITESPACE).hunks
+        return {line for hunk in hunks for line in range(hunk.new_start, hunk.new_start + hunk.new_lines)}
+
     def line_counts(self, max_bytes: int) -> tuple[int, int] | None:
         """Lines added and deleted, or None for what is not text of a readable size."""
         blobs = [blob for blob in (self.old, self.new) if blob]

@@ -142,4 +142,6 @@ def _run_the_hidden_sitecustomize() -> None:
 if __name__ == "sitecustomize" and CHECKOUT:
     _redirect()
     _watch_for_leaks()
+    if "REVIEWER_TRACING" in os.environ:
+        __import__("reviewer_tracing").start(os.environ["REVIEWER_TRACING"])
     _run_the_hidden_sitecustomize()

@@ -1,0 +1,88 @@
+"""Hold the test gate against plain pytest, on a repository's last commits that change Python implementation.
+
+    python benchmarks/gate.py PATH [PATH...]
+
+Each PATH is a clone that this may check commits out in, with the project installed editable in its `.venv`.
+"""
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+import click
+
+import reviewer
+from reviewer.gate.gate import GateResult, TestPlan, run_gate
+from reviewer.git.repository import Repository
+from reviewer.git.revisions import find_change
+from reviewer.pipeline import review_change
+from reviewer.progress import silent
+from reviewer.settings import Settings
+
+
+def code_changes(repository: Repository) -> Iterator[str]:
+    for commit in repository.git("rev-list", "--first-parent", "HEAD").split():
+        totals = reviewer.measure(repository.work_tree, f"{commit}^", commit).totals.get("python")
+        if totals and totals.churn:
+            yield commit
+
+
+def plain_pytest(folder: Path, repository: Repository, commit: str) -> tuple[bool, float]:
+    repository.git("checkout", "--quiet", "--detach", commit)
+    try:
+        started = time.monotonic()
+        with tempfile.TemporaryFile() as log:
+            done = subprocess.run(
+                [folder / ".venv/bin/python", "-m", "pytest"], cwd=folder, stdout=log, stderr=log
+            )
+        return done.returncode == 0, time.monotonic() - started
+    finally:
+        repository.git("checkout", "--quiet", "-")
+
+
+def gate(repository: Repository, commit: str, settings: Settings) -> tuple[GateResult, float]:
+    change = find_change(repository, f"{commit}^", commit)
+    started = time.monotonic()
+    result = run_gate(change, TestPlan(), settings, silent)
+    return result, time.monotonic() - started
+
+
+@click.command()
+@click.argument(
+    "paths", nargs=-1, required=True, type=click.Path(exists=True, resolve_path=True, path_type=Path)
+)
+@click.option("--commits", default=10, show_default=True, help="How many from each repository.")
+def main(paths: tuple[Path, ...], commits: int) -> None:
+    agreed, lean_ratios, full_ratios = 0, [], []
+    for folder in paths:
+        repository = Repository.open(folder)
+        for commit in list(islice(code_changes(repository), commits)):
+            _, lean_seconds = gate(repository, commit, Settings(coverage=False))
+            passed, seconds = plain_pytest(folder, repository, commit)
+            result, full_seconds = gate(repository, commit, Settings())
+            tests = result.outcome
+            agreed += passed == (tests.status == "passed")
+            lean_ratios.append(lean_seconds / seconds)
+            full_ratios.append(full_seconds / seconds)
+            click.echo(
+                f"{folder.name} {commit[:10]}: pytest {'passed' if passed else 'failed'} in {seconds:.1f} s; "
+                f"gate {tests.status}, {lean_ratios[-1]:.2f}× without coverage, {full_ratios[-1]:.2f}× with"
+            )
+            review = review_change(
+                find_change(repository, f"{commit}^", commit), Settings(), tests=result, history=False
+            )
+            said = [f"{f.check} ({f.severity}) {f.path}:{f.line} {f.message}" for f in review.findings]
+            for line in filter(None, [tests.reason, *tests.notes, *said]):
+                click.echo(f"    {line}")
+    click.echo(
+        f"The status agrees on {agreed} of {len(lean_ratios)} commits. Median time: "
+        f"{median(lean_ratios):.2f}× without coverage, {median(full_ratios):.2f}× with everything on."
+    )
+
+
+if __name__ == "__main__":
+    main()
