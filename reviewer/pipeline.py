@@ -12,6 +12,8 @@ from reviewer.checklist.items import build_checklist
 from reviewer.checklist.reading_order import rank_definitions, reading_order
 from reviewer.checklist.untested import untested_definitions, untested_findings
 from reviewer.checklist.verdict import decide
+from reviewer.checks.run import run_checks
+from reviewer.checks.scene import Scene
 from reviewer.gate.gate import GateResult, TestPlan, run_gate
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of
@@ -19,7 +21,7 @@ from reviewer.progress import Progress, silent
 from reviewer.pull_request import PullRequest
 from reviewer.results import Outlier, Review, TestOutcome
 from reviewer.settings import Settings
-from reviewer.units.measure import measure_change
+from reviewer.units.measure import compare_files, summarize
 from reviewer.units.roles import assign_roles
 
 NOT_RUN = TestOutcome(status="not-run")
@@ -43,7 +45,9 @@ def review_change(
     outcome = gate.outcome
 
     progress("Measuring the change")
-    measurement = measure_change(change, assign_roles(change, settings.roles))
+    roles = assign_roles(change, settings.roles)
+    compared = compare_files(change.files, roles)
+    measurement = summarize(change, roles, compared)
 
     if history is True:
         history = SharedHistory(change.repository, change.base_commit, settings)
@@ -55,7 +59,8 @@ def review_change(
     )
 
     untested = untested_definitions(change, measurement, gate.unrun_lines)
-    findings = (*gate.findings, *untested_findings(untested))
+    scene = Scene(change, settings, roles, compared)
+    findings, check_notes = run_checks(scene, [*gate.findings, *untested_findings(untested)])
     ranked = rank_definitions(measurement, outliers, untested)
     return Review(
         **asdict(measurement),
@@ -67,7 +72,7 @@ def review_change(
         reading_order=tuple(reading_order(measurement, ranked)),
         checklist=build_checklist(change, measurement, outcome, outliers, findings, ranked),
         verdict=decide(measurement, outcome, baselines, outliers, findings),
-        notes=(*notes, *_history_notes(change, histories, outliers)),
+        notes=(*notes, *check_notes, *_history_notes(change, histories, outliers)),
     )
 
 

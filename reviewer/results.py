@@ -146,12 +146,16 @@ class Outlier(Struct, frozen=True, kw_only=True):
 
 
 class Finding(Struct, frozen=True, kw_only=True):
-    """What one check saw. Names from the change stand in Markdown code spans."""
+    """What one check saw. Names from the change stand in Markdown code spans.
+
+    With `in_base`, `line` is in the base commit, because the change removed the code.
+    """
 
     check: str
     severity: Severity
     path: str
     line: int | None
+    in_base: bool = False
     title: str
     message: str
     question: str

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reviewer import globs
+from reviewer.checks.names import GATE_CHECKS, STATIC_CHECKS
 from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
@@ -15,6 +16,7 @@ from reviewer.prose import code, visible
 from reviewer.results import Role, Verdict
 
 FailOn = Literal["blocked", "close-review", "never"]
+Grade = Literal["off", "high", "medium", "low"]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Text = Annotated[str, Meta(min_length=1)]
 
@@ -60,10 +62,19 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     roles: Annotated[
         dict[Role, tuple[Text, ...]], Meta(description="Globs for each role. They win over every other rule.")
     ] = {}
+    checks: Annotated[
+        dict[str, Grade | dict[Text, Grade]],
+        Meta(description="For a check: `off` or a severity, for all files or by glob."),
+    ] = {}
     agents: Annotated[tuple[Agent, ...], Meta(description="More AI tools to recognise.")] = ()
 
     def __post_init__(self) -> None:
-        for patterns in self.roles.values():
+        for name in self.checks.keys() - {*GATE_CHECKS, *STATIC_CHECKS}:
+            raise ValueError(f"there is no check named {code(name)}")
+        for patterns in (
+            *self.roles.values(),
+            *(rule for rule in self.checks.values() if isinstance(rule, dict)),
+        ):
             for pattern in patterns:
                 if not globs.is_valid(pattern):
                     raise ValueError(f"{code(pattern)} is not a valid glob")

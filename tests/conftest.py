@@ -3,4 +3,5 @@ pytest_plugins = [
     "tests.support.emulator",
     "tests.support.git_server",
     "tests.support.browser",
+    "tests.support.checking",
 ]

@@ -79,6 +79,7 @@ def _finding_item(finding: Finding) -> ChecklistItem:
         title=finding.title,
         path=finding.path,
         line=finding.line,
+        in_base=finding.in_base,
         severity=finding.severity,
         evidence=finding.message,
         question=finding.question,

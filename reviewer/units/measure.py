@@ -21,7 +21,12 @@ MAX_FILE_BYTES = 2 * 1024 * 1024
 
 def measure_change(change: Change, roles: Mapping[str, Role], *, whole_files: bool = False) -> Measurement:
     """With `whole_files`, take the plain path that the fast one is tested against."""
-    compared = compare_files(change.files, roles, whole_files=whole_files)
+    return summarize(change, roles, compare_files(change.files, roles, whole_files=whole_files))
+
+
+def summarize(
+    change: Change, roles: Mapping[str, Role], compared: Mapping[str, Comparison | Unmeasurable]
+) -> Measurement:
     files = tuple(_describe(file, roles[file.path], compared.get(file.path)) for file in change.files)
     return Measurement(
         base_commit=change.base_commit,

@@ -1,0 +1,152 @@
+"""The Python definitions that a change touched, as syntax trees of before and after."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from reviewer.checks.source import Source
+from reviewer.units.comparison import Comparison
+from reviewer.units.outline import MODULE, Definition
+from reviewer.units.python.cut import without_shared_definitions
+from reviewer.units.python.parse import parse
+from reviewer.units.python.reader import decode
+from reviewer.units.unmeasurable import Unmeasurable
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Scope = Function | ast.ClassDef | ast.Module
+
+# The share of units that a function keeps, when we say that it was renamed or moved, and edited.
+_SAME_NAME_LIKENESS, _OTHER_NAME_LIKENESS = 0.5, 0.75
+_MAX_LIKENESS_TRIALS = 100_000
+
+
+class Side:
+    """One version of a Python file. Line numbers are the file's own in both trees."""
+
+    def __init__(self, text: str, other_text: str) -> None:
+        self.text, self._other_text = text, other_text
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        """The whole file. It is slow to parse: ask only once there is a candidate to confirm."""
+        try:
+            return parse(self.text)
+        except Unmeasurable:
+            return ast.Module([], [])
+
+    @cached_property
+    def pruned(self) -> ast.Module:
+        """The file's opening and all that differs from the other version; most of the rest is left out."""
+        try:
+            return parse(without_shared_definitions(self.text, self._other_text, parse))
+        except Unmeasurable:
+            return self.tree
+
+    def node_of(self, definition: Definition) -> Scope:
+        if definition.name == MODULE:
+            return self.pruned
+        part, offset = definition.parts[0]
+        place = definition.name, part.line + offset
+        found = self._pruned_definitions.get(place)
+        return found or {(name, node.lineno): node for name, node in definitions_in(self.tree)}[place]
+
+    @cached_property
+    def _pruned_definitions(self) -> dict[tuple[str, int], Function | ast.ClassDef]:
+        return {(name, node.lineno): node for name, node in definitions_in(self.pruned)}
+
+
+class PythonFile:
+    def __init__(self, source: Source, comparison: Comparison) -> None:
+        self.source, self.comparison = source, comparison
+        self.path, self.role = source.path, source.role
+        old, new = (decode(blob.data) if blob else "" for blob in (source.changed.old, source.changed.new))
+        self.old, self.new = Side(old, new), Side(new, old)
+
+
+class Edit(NamedTuple):
+    """A function, or the code that a class or a module has outside its functions and classes.
+
+    `old` is None for what is new, and `new` for what is gone. A function that was renamed or went to
+    another file, and is still much alike, is one edit: `old_file` and `old_name` say what it was.
+    What only moved is no edit.
+    """
+
+    file: PythonFile
+    name: str
+    old: Scope | None
+    new: Scope | None
+    old_file: PythonFile
+    old_name: str
+
+
+def definitions_in(node: ast.AST, prefix: str = "") -> Iterator[tuple[str, Function | ast.ClassDef]]:
+    """Functions, classes and methods under their dotted names. A nested function is part of its parent."""
+    pending = [node]
+    while pending:
+        for child in ast.iter_child_nodes(pending.pop()):
+            if isinstance(child, (Function, ast.ClassDef)):
+                yield prefix + child.name, child
+                if isinstance(child, ast.ClassDef):
+                    yield from definitions_in(child, f"{prefix}{child.name}.")
+            elif not isinstance(child, ast.expr):
+                pending.append(child)
+
+
+def own_nodes(scope: Scope | None) -> Iterator[ast.AST]:
+    """Every node of one side of an edit: for a class or a module, all but the definitions in it."""
+    pending: list[ast.AST] = [scope] if scope else []
+    while pending:
+        node = pending.pop()
+        yield node
+        children = reversed(list(ast.iter_child_nodes(node)))
+        pending += (c for c in children if isinstance(scope, Function) or not isinstance(c, Scope))
+
+
+def python_edits(files: Sequence[PythonFile]) -> list[Edit]:
+    def edit(old: tuple[PythonFile, Definition] | None, new: tuple[PythonFile, Definition] | None) -> Edit:
+        (file, after), (old_file, before) = (next(filter(None, sides)) for sides in ((new, old), (old, new)))
+        old_node, new_node = old and old_file.old.node_of(before), new and file.new.node_of(after)
+        return Edit(file, after.name, old_node or None, new_node or None, old_file, before.name)
+
+    edits = [edit((file, old), (file, new)) for file in files for old, new in file.comparison.modified]
+    gone = {(file, old): old.units for file in files for old in file.comparison.deleted}
+    arrived = {(file, new): new.units for file in files for new in file.comparison.added}
+    for old, new in _alike(gone, arrived):
+        if old in gone and new in arrived:
+            del gone[old], arrived[new]
+            edits.append(edit(old, new))
+    return [*edits, *(edit(None, new) for new in arrived), *(edit(old, None) for old in gone)]
+
+
+_Placed = tuple[PythonFile, Definition]
+
+
+def _alike(
+    gone: dict[_Placed, list[str]], arrived: dict[_Placed, list[str]]
+) -> list[tuple[_Placed, _Placed]]:
+    """Pairs of functions, the likeliest first."""
+    olds, news = (
+        [
+            (placed, placed[1].name.rpartition(".")[2], units)
+            for placed, units in side.items()
+            if _is_function(units)
+        ]
+        for side in (gone, arrived)
+    )
+    by_name_alone = len(olds) * len(news) > _MAX_LIKENESS_TRIALS
+    scored = []
+    for old, old_name, old_units in olds:
+        for new, new_name, new_units in news:
+            same_name = old_name == new_name
+            if old[0].role == new[0].role and (same_name or not by_name_alone):
+                least = _SAME_NAME_LIKENESS if same_name else _OTHER_NAME_LIKENESS
+                if likeness := Indel.normalized_similarity(old_units, new_units, score_cutoff=least):
+                    scored.append((likeness + same_name, old, new))
+    return [(old, new) for _, old, new in sorted(scored, key=lambda entry: -entry[0])]
+
+
+def _is_function(units: list[str]) -> bool:
+    return bool(units) and units[0].startswith(("FunctionDef", "AsyncFunctionDef"))
