@@ -13,9 +13,9 @@ from reviewer.checks.source import Source
 from reviewer.globs import is_valid, matcher
 from reviewer.prose import code
 from reviewer.results import Finding, Severity
-from reviewer.roles import has_generated_header, path_role
 from reviewer.units.languages import is_source
 from reviewer.units.outline import fingerprint
+from reviewer.units.roles import has_generated_header, path_role
 
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 # Tag characters and runs of variation selectors can spell out a whole text.
