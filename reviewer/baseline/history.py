@@ -27,7 +27,7 @@ from reviewer.units.roles import assign_roles
 MAX_CHANGES = 500
 MAX_COMMITS = 2000
 SINGLE_COMMIT = "single commit"
-_FETCH_BATCH = 250
+FETCH_BATCH = 250
 _SQUASHED = re.compile(r"\(#\d+\)\s*$")
 
 
@@ -52,8 +52,8 @@ def build_history(
             key = _key(repository, commit, family, settings)
             if key not in cache:
                 progress(f"Measuring {family} history", len(samples), min(MAX_CHANGES, len(line)))
-                if newly_measured % _FETCH_BATCH == 0 and repository.is_partial:
-                    _prefetch(repository, line[position : position + _FETCH_BATCH + 1])
+                if newly_measured % FETCH_BATCH == 0 and repository.is_partial:
+                    prefetch(repository, line[position : position + FETCH_BATCH + 1])
                 cache[key] = measure_commit(repository, commit, family, settings)
                 newly_measured += 1
             if (sample := cache[key]) and sample.files:
@@ -126,7 +126,7 @@ def _belongs(file: ChangedFile, family: str) -> bool:
     return language is not None and language.family == family
 
 
-def _prefetch(repository: Repository, line: Sequence[str]) -> None:
+def prefetch(repository: Repository, line: Sequence[str]) -> None:
     """One request for many commits' files, in place of one for each."""
     snapshots = [Snapshot(repository, oid) for oid in line]
     fetch_blobs(repository, chain.from_iterable(map(differences, snapshots[1:], snapshots)))
