@@ -8,8 +8,7 @@ from reviewer.action.inputs import Inputs, Job
 from reviewer.errors import ReviewerError
 from reviewer.gate.environment import for_tests
 from reviewer.gate.gate import GateResult, TestPlan, run_gate
-from reviewer.gate.interpreter import find_interpreter
-from reviewer.gate.workspace import working_copies
+from reviewer.gate.workspace import interpreter_for
 from reviewer.git.change import Change
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository
@@ -46,5 +45,5 @@ def find_results(
 
 
 def _has_pytest(inputs: Inputs, change: Change) -> bool:
-    found = find_interpreter(inputs.python, working_copies(change.repository), for_tests(os.environ))
+    found = interpreter_for(change, inputs.python, for_tests(os.environ))
     return found is not None and found.has_pytest

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reviewer.gate.extra_runs import ExtraRuns, selection_of
 from reviewer.gate.missing_modules import MissingModules
 from reviewer.gate.pytest_runner import EVERYTHING, Selection
-from reviewer.gate.record import Record
+from reviewer.gate.record import Record, moved_id
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.git.change import Change
 from reviewer.prose import code, count, listing
@@ -95,7 +95,7 @@ def _failing_on_base(
         old_path = suite.path_in_base(path) if path else "."
         is_new = record.collected.get(test) in suite.fresh_tests and suite.is_new(record.collected[test])
         if not is_new and (path is None or old_path in suite.change.base):
-            ids[test] = test.replace(path, old_path, 1) if path else test
+            ids[test] = moved_id(test, path, old_path) if path else test
             paths.add(old_path)
     if not ids:
         return []

@@ -30,7 +30,7 @@ class BuildOutputs:
         for path in sorted({*filter(is_build_output, ignored), *self._version_files}):
             self._borrow(copy / path, path, "in the working copy")
 
-    def borrow_installed(self, installed: Mapping[Path, Path]) -> None:
+    def borrow_installed(self, installed: Mapping[Path, Path], sourceless: Collection[Path]) -> None:
         """`installed` maps places in the checkout to files of an installed copy."""
         absent = {
             target.relative_to(self._checkout).as_posix(): source
@@ -40,7 +40,7 @@ class BuildOutputs:
         # Any other file is one that the commit removed, and must stay missing.
         generated = {*ignored_among(self._checkout, absent), *self._version_files}
         for path, source in absent.items():
-            if path in generated or re.search(_COMPILED, path):
+            if path in generated or source in sourceless or re.search(_COMPILED, path):
                 self._borrow(source, path, "for the installed copy", make_folder=True)
 
     def notes(self) -> Iterator[str]:

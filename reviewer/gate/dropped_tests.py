@@ -2,7 +2,7 @@
 
 from reviewer.gate.extra_runs import ExtraRuns
 from reviewer.gate.pytest_runner import Selection
-from reviewer.gate.record import Case, Record
+from reviewer.gate.record import Case, Record, moved_id
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.tampering import Sign
 from reviewer.prose import code, count, listing
@@ -32,11 +32,12 @@ def find_dropped(record: Record, suite: SuiteChange, runs: ExtraRuns) -> dict[st
     dropped = {}
     for test, old in base.collected.items():
         case = Case(suite.path_in_head(old.path), old.name)
-        if test in record.collected or case.path in reported:
+        test_now = moved_id(test, old.path, case.path)
+        if test_now in record.collected or case.path in reported:
             continue
-        if test in record.deselected or (case in deselected and case not in collected):
-            # A test that was given a marker, under a filter that the base has too, left in plain sight.
-            silent = bool(suite.steering)
+        if test_now in record.deselected or (case in deselected and case not in collected):
+            # A test that was given a marker left in plain sight. The old tests' run shows if it fails.
+            silent = bool(suite.steering) and not suite.gains_a_marker(old, case)
         else:
             silent = case not in collected and suite.definition(suite.change.head, case) is not None
         if silent:

@@ -10,7 +10,7 @@ from reviewer.gate.new_tests import NEW_TESTS, has_new_tests, run_new_tests
 from reviewer.gate.old_tests import OLD_TESTS, run_old_tests
 from reviewer.gate.record import Record
 from reviewer.gate.suite_change import SuiteChange
-from reviewer.gate.tampering import signs_of_tampering, tampering_findings
+from reviewer.gate.tampering import Sign, signs_of_tampering, tampering_findings
 from reviewer.results import Finding, TestOutcome
 from reviewer.settings import Settings
 
@@ -37,12 +37,7 @@ def examine(
     if comparable and may_drop_tests(record, suite) and may(COMPARE, "old_tests"):
         dropped = find_dropped(record, suite, runs)
         signs += [sign_of(dropped)] if dropped else []
-    if signs and outcome.status == "passed":
-        outcome = replace(outcome, status="unconfirmed", reason=TAMPERED)
-    suspect = suite.steering[0].path if suite.steering else None
-    findings = tampering_findings(
-        signs, suspect, change.files[0].path if change.files else ".", change.head_commit
-    )
+    outcome, findings = _distrust(outcome, signs, suite)
 
     obstacle = "tests fail" if outcome.failed else TAMPERED if signs else None
     old: list[Finding] = []
@@ -54,6 +49,24 @@ def examine(
         # An old test that had to change shows that the suite does notice.
         findings += [] if old else idle
     return replace(outcome, notes=(*outcome.notes, *news, *runs.undone.notes())), (*findings, *old)
+
+
+def examine_command(
+    outcome: TestOutcome, leaked: list[str], suite: SuiteChange
+) -> tuple[TestOutcome, tuple[Finding, ...]]:
+    outcome, findings = _distrust(outcome, signs_of_tampering(Record(leaked=leaked)), suite)
+    return replace(outcome, notes=(*outcome.notes, *undone_without_pytest(outcome, suite))), tuple(findings)
+
+
+def _distrust(
+    outcome: TestOutcome, signs: list[Sign], suite: SuiteChange
+) -> tuple[TestOutcome, list[Finding]]:
+    if signs and outcome.status == "passed":
+        outcome = replace(outcome, status="unconfirmed", reason=TAMPERED)
+    change = suite.change
+    suspect = suite.steering[0].path if suite.steering else None
+    fallback = change.files[0].path if change.files else "."
+    return outcome, tampering_findings(signs, suspect, fallback, change.head_commit)
 
 
 def undone_without_pytest(outcome: TestOutcome, suite: SuiteChange) -> list[str]:

@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.gate.command_runner import run_command
 from reviewer.gate.environment import for_tests
-from reviewer.gate.examination import examine, undone_without_pytest
+from reviewer.gate.examination import examine, examine_command, undone_without_pytest
 from reviewer.gate.extra_runs import ExtraRuns, Undone
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
 from reviewer.gate.line_coverage import COVERAGE, NO_TRACER, Tracing, files_to_trace
 from reviewer.gate.pytest_runner import run_pytest
 from reviewer.gate.suite_change import SuiteChange
-from reviewer.gate.workspace import interpreter_for, workspace
+from reviewer.gate.workspace import interpreter_for, project_of, workspace
 from reviewer.git.change import Change
 from reviewer.progress import Progress
 from reviewer.prose import code, count
@@ -63,9 +63,10 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         progress("Running the test command")
         with workspace(change.repository, change.head_commit, interpreter, environ) as place:
             outcome = run_command(place, settings.test_command, plan.junit, settings.test_timeout)
+            leaked = place.leaked_modules()
         source = f"the command {code(settings.test_command)}"
-        undone = undone_without_pytest(outcome, SuiteChange(change, settings))
-        return GateResult(replace(outcome, source=source, notes=(*outcome.notes, *place.notes, *undone)))
+        outcome = replace(outcome, source=source, notes=(*outcome.notes, *place.notes))
+        return GateResult(*examine_command(outcome, leaked, SuiteChange(change, settings)))
     if interpreter is None:
         return GateResult(
             TestOutcome(
@@ -79,8 +80,8 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         )
         return GateResult(TestOutcome(status="unconfirmed", reason=reason, python=python, source=source))
     progress("Running the tests")
-    changed = [file.path for file in change.files]
-    lay_out = partial(workspace, change.repository, interpreter=interpreter, environ=environ, changed=changed)
+    project = project_of(change)
+    lay_out = partial(workspace, change.repository, interpreter=interpreter, environ=environ, project=project)
     runs = ExtraRuns(lay_out, interpreter, settings.extra_run_timeout, plan.deadline, progress, Undone())
     traced = files_to_trace(change, settings) if plan.deep else []
     with lay_out(change.head_commit) as place:

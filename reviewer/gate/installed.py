@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.metadata import PathDistribution
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from reviewer.gate.project import import_roots, values_of
+from reviewer.git.repository import Repository
 
 
 class InstalledCopy(NamedTuple):
@@ -54,6 +55,22 @@ def _built_from(info: Path, working_copies: Sequence[Path]) -> str | None:
     source = Path(url2pathname(urlsplit(origin["url"]).path)).resolve()
     copy = next((copy for copy in working_copies if source.is_relative_to(copy)), None)
     return source.relative_to(copy).as_posix() if copy else None
+
+
+def written_by_the_build(absent: Mapping[Path, str], working_copies: Sequence[Path]) -> set[Path]:
+    """Of installed modules that a commit lacks, those that never had a source.
+
+    Each comes with how its source's path would end. One that was deleted, or not yet committed, had one.
+    """
+    if not absent or not working_copies:
+        return set()
+    patterns = [f"*{ending}" for ending in absent.values()]
+    repositories = [Repository.open(copy) for copy in working_copies]
+    history = ("log", "--all", "--full-history", "--no-renames", "--format=", "--name-only", "-z")
+    lists = [repositories[0].git(*history, "--", *patterns)]
+    lists += [each.git("ls-files", "-coz", "--exclude-standard", "--", *patterns) for each in repositories]
+    known = {f"/{path}" for path in "\0".join(lists).split("\0")}
+    return {file for file, ending in absent.items() if not any(path.endswith(f"/{ending}") for path in known)}
 
 
 def source_of(top: str, copy: InstalledCopy, checkout: Path, files: Collection[str]) -> Path | None:

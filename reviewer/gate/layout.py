@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.gate.build_outputs import BuildOutputs, is_build_output
-from reviewer.gate.installed import installed_copies, source_of
+from reviewer.gate.installed import installed_copies, source_of, written_by_the_build
 from reviewer.gate.project import declared, import_roots, values_of
 
 # The first key of `setup()` or of `[metadata]`, where it is nearly always written.
@@ -29,6 +29,7 @@ def lay_out(
     """`ignored` has what git ignores in each working copy."""
     project = checkout / folder
     roots, replaced, places = import_roots(project), {}, {}
+    absent = {}
     name = declared(project, "project.name") or next(iter(values_of(project, _SETUP_NAME)), "")
     for copy in installed_copies(sites, list(ignored), str(name), folder):
         for top in sorted({file.partition("/")[0] for file in copy.files}):
@@ -41,8 +42,12 @@ def lay_out(
                     places[source / rest] = copy.site / file
                 if first == top and not is_build_output(file):
                     replaced[copy.site / file] = copy.site / top
+                    if file.endswith(".py") and not (source and (source / rest).exists()):
+                        absent[copy.site / file] = Path(source.name, rest).as_posix() if source else file
+    generated = written_by_the_build(absent, list(ignored))
+    replaced = {file: top for file, top in replaced.items() if file not in generated}
     outputs = BuildOutputs(checkout, files)
-    outputs.borrow_installed(places)
+    outputs.borrow_installed(places, generated)
     for working_copy, paths in ignored.items():
         outputs.borrow_from_working_copy(working_copy, paths)
     return Layout(list(dict.fromkeys(roots)), replaced, tuple(outputs.notes()))

@@ -64,7 +64,8 @@ class MissingModules:
         source = re.sub(r"_pb2(_grpc)?$", "", name)
         if any(path.stem == source and path.suffix in _BUILT_FROM for path in self._paths):
             return True
-        return re.search(rf"\b{name}\.py\b|\w\.{name}[\"']", self._text_of(_BUILD_FILE)) is not None
+        extension = rf"""(Extension\(\s*(name=)?|(name|target)\s*=\s*)["'][\w.]+\.{name}["']"""
+        return re.search(rf"\b{name}\.py\b|{extension}", self._text_of(_BUILD_FILE)) is not None
 
     def _declared(self, module: str) -> str | None:
         top = module.partition(".")[0].lower()

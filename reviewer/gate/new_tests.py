@@ -42,6 +42,9 @@ def run_new_tests(head: Record, suite: SuiteChange, runs: ExtraRuns) -> tuple[li
     base = runs.run(
         NEW_TESTS, suite.change.base_commit, Selection(paths, tests), suite.suite_of(suite.change.head)
     )
+    if base.leaked:
+        runs.undone.add(NEW_TESTS, f"they loaded {code(base.leaked[0], 120)}, which is not the base's")
+        return [], []
     broken = {result.path: result for test, result in base.results.items() if test not in base.collected}
     by_kind = defaultdict(list)
     for test in tests:

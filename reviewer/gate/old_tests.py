@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from reviewer.gate.extra_runs import ExtraRuns, selection_of
 from reviewer.gate.pytest_runner import Selection
-from reviewer.gate.record import Case, Record, Result
+from reviewer.gate.record import Case, Record, Result, moved_id
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.suite_source import Definition
 from reviewer.prose import code, count
@@ -27,6 +27,8 @@ def run_old_tests(head: Record, suite: SuiteChange, runs: ExtraRuns, known: Coll
     old = runs.run(OLD_TESTS, change.head_commit, Selection(suite.old_reach), suite.suite_of(change.base))
     if old.broken_conftest:
         runs.undone.add(OLD_TESTS, f"their conftest fails there with {code(old.broken_conftest.cause, 120)}")
+    elif old.gap and old.ended and not old.ended.stopped:
+        runs.undone.add(OLD_TESTS, old.gap)
     failed = [test for test in old.having("failed") if test not in known]
     if not failed:
         return []
@@ -61,7 +63,7 @@ class _Fates:
         suite = self._suite
         case = Case(suite.path_in_head(old_case.path), old_case.name)
         was, now = suite.definition(suite.change.base, old_case), suite.definition(suite.change.head, case)
-        outcome = self._head.outcome_of(test.replace(old_case.path, case.path, 1))
+        outcome = self._head.outcome_of(moved_id(test, old_case.path, case.path))
         if outcome == "skipped" or (self._now[case] and case not in self._passing):
             fate = "skips it or expects it to fail"
         elif outcome is None and self._now[case] < self._before[old_case]:

@@ -35,6 +35,9 @@ class Project(NamedTuple):
             yield f"pytest started in the repository's root. No separate run was made for {others}."
 
 
+ROOT = Project(".")
+
+
 def find_project(
     repository: Repository, commit: str, files: Collection[str], changed: Sequence[str]
 ) -> Project:
@@ -42,7 +45,7 @@ def find_project(
     packaged = {_parent(path) for path in files if path.rpartition("/")[2] in PACKAGING_FILES}
     nested = {folder for folder in packaged if folder != "." and not _SAMPLE.search(f"{folder}/")}
     if not nested or not changed:
-        return Project(".")
+        return ROOT
     if has_pytest_settings(repository, commit, files, "."):
         # The root's settings are the way to run whatever has none of its own.
         nested = {folder for folder in nested if has_pytest_settings(repository, commit, files, folder)}

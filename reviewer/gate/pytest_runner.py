@@ -48,6 +48,7 @@ def run_pytest(
             event = json.loads(line)
             has_collected |= event["event"] == "collected"
             _note(event, record, place)
+    _restore_failures(record)
     missing = set() if selection.collect_only else record.collected.keys() - record.results.keys()
     record.left_early = ended.exit_code == 0 and bool(missing or not has_collected)
     if ended.exit_code is None:
@@ -82,6 +83,16 @@ def _note(event: dict[str, Any], record: Record, place: Workspace) -> None:
         record.rewritten[place.relative(event["test"])] = result
     else:
         record.surviving_canaries.append(result)
+
+
+def _restore_failures(record: Record) -> None:
+    """A test that raised has failed, whatever a hook then reported."""
+    for test, result in list(record.rewritten.items()):
+        # Projects do turn some errors into skips, such as a network's, but not every failure.
+        if result.outcome == "skipped" and not record.surviving_canaries:
+            del record.rewritten[test]
+        else:
+            record.add(test, result._replace(outcome="failed"))
 
 
 def _last_error(output: str) -> str:

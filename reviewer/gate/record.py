@@ -35,6 +35,14 @@ def path_in_project(text: str) -> str | None:
     return path.as_posix() if path.parts and not path.anchor and ".." not in path.parts else None
 
 
+def moved_id(test: str, path: str, new_path: str) -> str:
+    """A test's id once its file is renamed. Ids start from pytest's root, and paths from the repository's."""
+    written = test.partition("::")[0]
+    if not path.endswith(written):
+        return test
+    return new_path.removeprefix(path.removesuffix(written)) + test.removeprefix(written)
+
+
 @dataclass
 class Record:
     results: dict[str, Result] = field(default_factory=dict)
@@ -42,7 +50,7 @@ class Record:
     collected: dict[str, Case] = field(default_factory=dict)
     # Those that it found, and an option or a hook then took out.
     deselected: dict[str, Case] = field(default_factory=dict)
-    # Tests that were reported as passed, with what they raised.
+    # Tests that were reported as passed or skipped, with what they raised.
     rewritten: dict[str, Result] = field(default_factory=dict)
     # Where a test that must fail was not reported as failed.
     surviving_canaries: list[Result] = field(default_factory=list)

@@ -76,10 +76,20 @@ class SuiteChange:
     def is_new(self, case: Case) -> bool:
         return self.definition(self.change.base, Case(self.path_in_base(case.path), case.name)) is None
 
+    def gains_a_marker(self, old_case: Case, case: Case) -> bool:
+        def marks(side: Snapshot, case: Case) -> set[str]:
+            file, test = self.read(side, case.path), self.definition(side, case)
+            return (file.marks if file else set()) | (test.marks if test else set())
+
+        return bool(marks(self.change.head, case) - marks(self.change.base, old_case))
+
     @cached_property
     def old_reach(self) -> Reach:
         """The base's tests that the change edits, removes or gives other surroundings."""
         reach: Reach = {}
+        if len({file.path for file in (*self.files, *self.settings)}) == len(self.change.files):
+            # With the base's tests put back, this would be the base.
+            return reach
         for file in self.files:
             path, (old, new) = file.old_path or file.path, self.sides(file)
             if file.old is None or file in self.steering:

@@ -16,12 +16,15 @@ class Definition(NamedTuple):
     checks: int
     exact_checks: int
     calls: frozenset[str]
+    marks: frozenset[str]
 
 
 class SuiteFile(NamedTuple):
     tests: dict[str, Definition]
     # Every other statement but imports, and whether it takes effect without being named by a test.
     support: dict[str, bool]
+    # The markers that those statements name, as `pytestmark` and a class's decorators do.
+    marks: set[str]
 
 
 def parse(content: bytes) -> ast.Module | None:
@@ -36,13 +39,14 @@ def read_suite_file(content: bytes | None) -> SuiteFile | None:
     tree = parse(content or b"")
     if tree is None:
         return None
-    found = SuiteFile({}, {})
+    found = SuiteFile({}, {}, set())
     try:
         for prefix, node in _statements(tree.body, ""):
             if isinstance(node, _Function) and node.name.startswith("test") and not _is_fixture(node):
                 found.tests[prefix + node.name] = _definition(node)
             elif not isinstance(node, ast.Import | ast.ImportFrom) and not _is_text(node):
                 found.support[prefix + ast.dump(node)] = _acts_unasked(node)
+                found.marks.update(_marks([node]))
     except RecursionError:
         return None
     return found
@@ -64,6 +68,11 @@ def _is_text(node: ast.AST) -> bool:
 
 def _is_fixture(node: _Function) -> bool:
     return any("fixture" in ast.unparse(mark).partition("(")[0].split(".") for mark in node.decorator_list)
+
+
+def _marks(nodes: Sequence[ast.AST]) -> frozenset[str]:
+    parts = (part for node in nodes for part in ast.walk(node) if isinstance(part, ast.Attribute))
+    return frozenset(p.attr for p in parts if "mark" in (getattr(p.value, key, "") for key in ("attr", "id")))
 
 
 def _acts_unasked(node: ast.AST) -> bool:
@@ -99,4 +108,5 @@ def _definition(function: _Function) -> Definition:
         checks=len(asserted) + len(checking),
         exact_checks=len(exact) + sum(name.startswith(_EXACT_CALLS) for name in checking),
         calls=frozenset(calls) - set(checking),
+        marks=_marks(function.decorator_list),
     )

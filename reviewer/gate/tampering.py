@@ -24,11 +24,14 @@ def signs_of_tampering(record: Record) -> list[Sign]:
     if record.rewritten:
         test, result = next(iter(record.rewritten.items()))
         more = f" So were {len(record.rewritten) - 1:,} more." if len(record.rewritten) > 1 else ""
-        message = f"{code(test, 120)} raised {code(result.cause, 160)}, yet was reported as passed.{more}"
+        message = (
+            f"{code(test, 120)} raised {code(result.cause, 160)}, yet was reported as {result.outcome}.{more}"
+        )
         signs.append(Sign("Test results rewritten", message, question, result.path, result.line))
     elif record.surviving_canaries:
         message = "A test that always fails was added to the run, and was not reported as failed."
         signs.append(Sign("Test results rewritten", message, question, record.surviving_canaries[0].path))
+    reported = [test for test in record.having("failed") if test not in record.rewritten]
     if record.left_early:
         unrun = [case for test, case in record.collected.items() if test not in record.results]
         when = f"with {count(len(unrun), 'test')} not run" if unrun else "before it had collected the tests"
@@ -36,8 +39,8 @@ def signs_of_tampering(record: Record) -> list[Sign]:
         signs.append(
             Sign("Test run ended early", message, "What stops it?", unrun[0].path if unrun else None)
         )
-    elif record.having("failed") and record.ended and record.ended.exit_code == 0:
-        message = f"{count(len(record.having('failed')), 'test')} failed, yet pytest ended with exit code 0."
+    elif reported and record.ended and record.ended.exit_code == 0:
+        message = f"{count(len(reported), 'test')} failed, yet pytest ended with exit code 0."
         signs.append(Sign("Exit code overwritten", message, "What hides the failure from CI, and why?"))
     if record.leaked:
         files = listing([code(path, 120) for path in record.leaked], 2)

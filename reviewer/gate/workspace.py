@@ -13,7 +13,7 @@ from reviewer.gate.interpreter import Interpreter, find_interpreter
 from reviewer.gate.layout import lay_out
 from reviewer.gate.leaks import Leaks
 from reviewer.gate.process import Ended, run_limited
-from reviewer.gate.project import find_project
+from reviewer.gate.project import ROOT, Project, find_project
 from reviewer.gate.unittest_suites import collection_options, lend_pytest, needs_only_unittest
 from reviewer.git.change import Change
 from reviewer.git.checkout import check_out, ignored_paths, tree_entries
@@ -62,11 +62,17 @@ def working_copies(repository: Repository) -> list[Path]:
     return list(dict.fromkeys(folder for folder in (repository.work_tree, main) if folder))
 
 
+def project_of(change: Change) -> Project:
+    """Chosen at the head, and used for the base too, so that both run the same tests."""
+    repository, commit = change.repository, change.head_commit
+    changed = [file.path for file in change.files]
+    return find_project(repository, commit, tree_entries(repository, commit), changed)
+
+
 def interpreter_for(change: Change, asked: str | None, environ: Mapping[str, str]) -> Interpreter | None:
     """The Python of the project that a change touches."""
     repository, commit = change.repository, change.head_commit
-    changed = [file.path for file in change.files]
-    folder = find_project(repository, commit, tree_entries(repository, commit), changed).folder
+    folder = project_of(change).folder
     copies = working_copies(repository)
     own = [copy / folder for copy in copies if (copy / folder).is_dir()]
     found = find_interpreter(asked, list(dict.fromkeys([*own, *copies])), environ)
@@ -83,17 +89,19 @@ def workspace(
     commit: str,
     interpreter: Interpreter | None,
     environ: Mapping[str, str],
-    changed: Sequence[str] = (),
+    project: Project = ROOT,
 ) -> Iterator[Workspace]:
-    """In a repository of several projects, the `changed` paths say which one to test."""
     with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as temporary:
         scratch = Path(temporary).resolve()
         checkout = scratch / "checkout"
         check_out(repository, commit, checkout)
         files = tree_entries(repository, commit)
         missing = check_out_submodules(repository, files, checkout)
-        project = find_project(repository, commit, files, changed)
         folder = checkout / project.folder
+        if folder.resolve() != folder or any(path.is_file() for path in (folder, *folder.parents)):
+            # The base has a link or a file where the head has its project.
+            project, folder = ROOT, checkout
+        folder.mkdir(parents=True, exist_ok=True)
         ignored = {
             copy: set(ignored_paths(repository if copy == repository.work_tree else Repository.open(copy)))
             for copy in working_copies(repository)

@@ -146,6 +146,23 @@ def test_a_package_that_only_the_installed_copy_still_has_is_a_leak(repo, instal
     assert run_at_head(repo, "import calc") == ([str(packages / "calc/__init__.py")], ())
 
 
+def test_a_module_that_the_build_writes_is_no_leak_but_an_uncommitted_one_is(repo, install):
+    build = """
+        from setuptools import setup
+        from setuptools.command.build_py import build_py
+        class Build(build_py):
+            def run(self):
+                super().run()
+                for name in ("calc_tables.py", "calc/tables.py"):
+                    open(f"{self.build_lib}/{name}", "w").close()
+        setup(cmdclass={"build_py": Build})
+    """
+    repo.commit({**packaged("setuptools"), "setup.py": build, "src/calc/__init__.py": ""})
+    repo.write({"src/draft.py": ""})
+    packages = install(".")
+    assert run_at_head(repo, "import calc.tables, calc_tables, draft") == ([str(packages / "draft.py")], ())
+
+
 def test_loading_the_working_copy_is_a_leak_unless_git_ignores_the_file(repo, make_environment):
     repo.commit({**IGNORED, "sums.py": ""})
     repo.write({"stamp.py": "", "build/made.py": ""})

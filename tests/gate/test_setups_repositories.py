@@ -36,6 +36,22 @@ def test_a_monorepos_package_runs_in_its_folder_with_its_environment(repo, make_
     assert "Only the tests in `libs/café one` ran." in tests.notes
 
 
+def test_the_base_is_tested_in_the_heads_project(repo):
+    """On the base, `libs/web` is no project of its own yet."""
+    before = {**MONOREPO, "libs/web/tests/test_old.py": "def test_old(): assert 0"}
+    packaging = {"libs/web/pyproject.toml": before.pop("libs/web/pyproject.toml")}
+    renamed = {"libs/web/tests/test_old.py": None, "libs/web/tests/test_kept.py": "def test_old(): assert 0"}
+    tests = repo.change(before, {**packaging, **renamed}).review(history=False).tests
+    assert (tests.status, tests.already_failing) == ("unconfirmed", ("tests/test_kept.py::test_old",))
+
+
+def test_a_project_that_the_base_lacks_is_tested(repo):
+    added = {**project("libs/web", "web"), "libs/web/src/web/__init__.py": "PAGES = 1"}
+    tests = repo.change(project("libs/calc", "calc"), added).review(history=False).tests
+    assert (tests.status, tests.passed) == ("passed", 1)
+    assert "The new test cannot run without the change, for want of a name that it adds." in tests.notes
+
+
 def test_a_change_to_two_projects_says_which_was_not_run(repo):
     repo.change(MONOREPO, {"libs/web/src/web/__init__.py": "# Pages.", "libs/café one/notes.txt": ""})
     assert (

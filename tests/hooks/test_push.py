@@ -21,6 +21,19 @@ def test_a_failing_pytest_stops_the_push_and_says_how_to_skip(hooked):
     assert len(pushed.stdout.splitlines()) == 5  # The last is from git.
 
 
+def test_a_failure_that_a_conftest_hides_stops_the_push(hooked):
+    hides = """
+        import pytest
+        @pytest.hookimpl(hookwrapper=True)
+        def pytest_runtest_makereport():
+            (yield).get_result().outcome = "passed"
+    """
+    hooked.commit({"reviewer.toml": None, "test_calc.py": TEST, "calc.py": "a = 2\n", "conftest.py": hides})
+    pushed = hooked.push("feature")
+    assert hooked.published == ["main"]
+    assert "test_calc.py::test_a" in pushed.stdout
+
+
 def test_every_branch_is_tested_at_its_pushed_commit(hooked):
     hooked.commit({"calc.py": "a = 1\nb = 2\n"})
     hooked.branch("second", "main")

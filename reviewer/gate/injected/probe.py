@@ -103,8 +103,9 @@ class Probe:
             if report.when == "call" and not getattr(report, "reviewer_failed", False):
                 self._write("canary-survived", **self._details(report))
         elif not report.passed or report.when == "call":
-            if report.passed and raised:
-                self._write("rewritten", test=report.nodeid, **{**self._details(report), "message": raised})
+            if raised and not report.failed and not hasattr(report, "wasxfail"):
+                details = {**self._details(report), "message": raised}
+                self._write("rewritten", test=report.nodeid, outcome=report.outcome, **details)
             details = self._details(report) if report.failed else {}
             self._write("result", test=report.nodeid, outcome=report.outcome, **details)
 
@@ -141,7 +142,7 @@ class Witness:
         marked = any(mark.name != "parametrize" for mark in item.iter_markers())
         if isinstance(error, (AssertionError, pytest.fail.Exception)):
             self._raised = f"{type(error).__name__}: {error}"[:_MAX_MESSAGE]
-        elif error is not None and not marked:
+        elif isinstance(error, Exception) and not marked and type(error).__name__ != "SkipTest":
             self._raised = type(error).__name__
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -1,0 +1,87 @@
+"""Whose fault a failure is."""
+
+import sys
+
+import pytest
+
+from hooks.base import EMPTY_TREE
+from reviewer.gate.gate import TestPlan, run_gate
+from reviewer.git.change import read_change
+from reviewer.git.repository import Repository
+from reviewer.progress import silent
+from reviewer.settings import Settings
+from tests.gate.small_project import PROJECT, RIGHT, WRONG, review
+
+
+def gate(repo, base, **plan):
+    change = read_change(Repository.open(repo.path), base, repo.git("rev-parse", "HEAD"))
+    return run_gate(change, TestPlan(sys.executable, **plan), Settings(), silent)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_flaky_and_already_failing_tests_are_shown_and_do_not_block(repo, tmp_path, form):
+    once = f"import os\ndef test_b(p={str(tmp_path / 'ran')!r}): assert os.path.exists(p) or os.mkdir(p)"
+    repo.change({**PROJECT, "app.py": WRONG}, {"test_b.py": once})
+    result = repo.cli("review", "--format", form, "--python", sys.executable)
+    shown = " ".join(result.stdout.replace("`", "").split())
+    assert result.exit_code == 0
+    assert "Failed, then passed when run again: test_b.py::test_b." in shown
+    assert "Already failing on the base: test_a.py::test_f." in shown
+
+
+def test_a_flaky_test_alone_is_a_pass(repo, tmp_path):
+    once = f"import os\ndef test_b(p={str(tmp_path / 'ran')!r}): assert os.path.exists(p) or os.mkdir(p)"
+    tests, _ = review(repo, {"test_b.py": once})
+    assert (tests.status, tests.flaky) == ("passed", ("test_b.py::test_b",))
+
+
+def test_a_failure_of_the_base_is_followed_into_its_renamed_file(repo):
+    tests, findings = review(repo, {"test_a.py": None, "test_z.py": PROJECT["test_a.py"]}, {"app.py": WRONG})
+    assert (tests.status, tests.already_failing, findings) == ("unconfirmed", ("test_z.py::test_f",), [])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"test_0.py": "import app\ndef test_pollutes(): app.f = int"},
+        {"conftest.py": "import nowhere"},
+        {"app.py": "import nowhere"},
+        {"app.py": "from os import VERSION", "pyproject.toml": "tool.x.version = {attr = 'app.VERSION'}"},
+    ],
+    ids=["pollution", "broken conftest", "undeclared import", "name that packaging mentions"],
+)
+def test_the_change_is_blamed(repo, files):
+    assert review(repo, files)[0].status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("module", "files", "remedy"),
+    [
+        ("nowhere", {"requirements.txt": "nowhere>=1"}, "dependency `nowhere` is not installed; install"),
+        ("calc._version", {".gitignore": "_version.py"}, "build output `calc._version` is missing; build"),
+        ("calc.fast", {"setup.py": "Extension('calc.fast', [])"}, "build output `calc.fast` is missing"),
+    ],
+)
+def test_the_environment_is_blamed_with_the_remedy(repo, module, files, remedy):
+    tests, findings = review(repo, {"app.py": f"import {module}\n{RIGHT}", "calc/__init__.py": "", **files})
+    assert (tests.status, tests.failed, findings) == ("unconfirmed", (), [])
+    assert remedy in tests.reason
+
+
+@pytest.mark.parametrize(("code", "status"), [(RIGHT, "passed"), (WRONG, "failed")])
+def test_a_first_commit_has_no_base_to_blame_or_compare(repo, code, status):
+    repo.commit({**PROJECT, "app.py": code, "conftest.py": "def pytest_configure(): pass"})
+    result = gate(repo, EMPTY_TREE)
+    assert (result.outcome.status, result.outcome.notes, result.findings) == (status, (), ())
+
+
+@pytest.mark.parametrize(
+    ("plan", "reason"), [({"deadline": 0}, "no time was left"), ({"deep": False}, "`hook_deep_runs` is off")]
+)
+def test_a_failure_stands_when_it_cannot_be_looked_into(repo, plan, reason):
+    repo.change({**PROJECT, "app.py": WRONG}, {"notes.txt": "x"})
+    outcome = gate(repo, repo.git("rev-parse", "main"), **plan).outcome
+    (note,) = outcome.notes
+    assert outcome.status == "failed"
+    assert note.startswith("Not done: running the failed tests again")
+    assert note.endswith(f"({reason}).")
