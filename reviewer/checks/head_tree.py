@@ -1,0 +1,63 @@
+"""The whole head tree, with every search, read and parse shared between the checks."""
+
+import ast
+import re
+from collections.abc import Collection
+from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
+
+from reviewer.checks.python_edits import Side
+from reviewer.checks.scene import Scene
+from reviewer.checks.source import text_of
+
+_trees: "WeakKeyDictionary[Scene, HeadTree]" = WeakKeyDictionary()
+
+
+def head_tree(scene: Scene) -> "HeadTree":
+    if scene not in _trees:
+        _trees[scene] = HeadTree(proxy(scene))
+    return _trees[scene]
+
+
+def times_named(word: str, text: str) -> int:
+    # Led by the word itself, the pattern is many times quicker than one led by a boundary.
+    return len(re.findall(rf"{re.escape(word)}(?<!\w.{{{len(word)}}})(?!\w)", text)) if word in text else 0
+
+
+class HeadTree:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._sides = {file.path: file.new for file in scene.python_files}
+        self._searched: set[str] = set()
+        self._found: set[str] = set()
+
+    @cached_property
+    def paths(self) -> set[str]:
+        return {path for path, _ in self._scene.change.head.blobs()}
+
+    def text(self, path: str) -> str:
+        return self._side(path).text
+
+    def tree(self, path: str) -> ast.Module:
+        return self._side(path).tree
+
+    def python_holding(self, words: Collection[str]) -> dict[str, list[str]]:
+        """For each word or whole line, the Python files that hold it."""
+        if missing := set(words) - self._searched:
+            missing |= self._new_names - self._searched
+            self._found.update(self._scene.head_files_holding(missing, "*.py"))
+            self._searched |= missing
+        texts = [(path, self.text(path)) for path in sorted(self._found)]
+        return {word: [path for path, text in texts if times_named(word, text)] for word in words}
+
+    @cached_property
+    def _new_names(self) -> set[str]:
+        """These ride along with the first search, which saves `unused-code` its own."""
+        edits = self._scene.edits("implementation")
+        names = {edit.name.rpartition(".")[2] for edit in edits if edit.old is None}
+        return {name for name in names if not name.startswith(("__", "<"))}
+
+    def _side(self, path: str) -> Side:
+        if path not in self._sides:
+            self._sides[path] = Side(text_of(self._scene.change.head.blob(path)), "")
+        return self._sides[path]

@@ -1,0 +1,83 @@
+"""A new function, method or class that nothing in the head tree names."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from reviewer.checks.head_tree import head_tree, times_named
+from reviewer.checks.python_edits import Edit, Function, definitions_in
+from reviewer.checks.samples import is_sample
+from reviewer.checks.scene import Scene
+from reviewer.prose import code, listing
+from reviewer.results import Finding, Severity
+from reviewer.units.outline import fingerprint
+
+_REGISTERS_NOTHING = re.compile(
+    r"(\w+\.)?(staticmethod|classmethod|(cached_)?property|(lru_)?cache|dataclass|(async)?contextmanager)\b"
+)
+_CALLED_BY_CONVENTION = re.compile(r"_.*_$|(test|Test|pytest_|main$|setup$)")
+_LOOKUP_BY_NAME = re.compile(r"\b(globals\(\)|getmembers\(|dir\((self|cls)\))")
+
+
+def check(scene: Scene) -> Iterator[Finding]:
+    new = [edit for edit in scene.edits("implementation") if _needs_a_caller(edit)]
+    if not new:
+        return
+    head = head_tree(scene)
+    new = [edit for edit in new if times_named(_name(edit), edit.file.new.text) == 1]
+    holders = head.python_holding({_name(edit) for edit in new})
+    new = [edit for edit in new if holders[_name(edit)] == [edit.file.path] and not _may_be_looked_up(edit)]
+    if not new:
+        return
+    others = [head.text(path) for path in scene.head_files_holding({*map(_name, new)}, ":!*.py")]
+    unused = [edit for edit in new if not any(times_named(_name(edit), text) for text in others)]
+    owners = {(edit.file.path, edit.name) for edit in unused}
+    unused = [edit for edit in unused if (edit.file.path, edit.name.rpartition(".")[0]) not in owners]
+    groups: dict[Severity, list[Edit]] = {}
+    for edit in unused:
+        is_certain = _name(edit).startswith("_") and not _may_override(edit)
+        groups.setdefault("medium" if is_certain else "low", []).append(edit)
+    for severity, edits in groups.items():
+        subject = "is new, and nothing names it" if len(edits) == 1 else "are new, and nothing names them"
+        yield Finding(
+            check="unused-code",
+            severity=severity,
+            path=edits[0].file.path,
+            line=getattr(edits[0].new, "lineno", None),
+            title="Unused code",
+            message=f"{listing([code(edit.name) for edit in edits])} {subject}, not even a test.",
+            question="Is a call missing, or is this left over?",
+            fingerprint=fingerprint(*sorted(edit.name for edit in edits)),
+        )
+
+
+def _name(edit: Edit) -> str:
+    return edit.name.rpartition(".")[2]
+
+
+def _needs_a_caller(edit: Edit) -> bool:
+    node, path = edit.new, edit.file.path
+    if edit.old or not isinstance(node, (Function, ast.ClassDef)) or not path.endswith(".py"):
+        return False
+    return (
+        not (_CALLED_BY_CONVENTION.match(node.name) or is_sample(path))
+        and all(_REGISTERS_NOTHING.match(ast.unparse(decorator)) for decorator in node.decorator_list)
+        # Frameworks read inner classes such as `Meta`.
+        and not (isinstance(node, ast.ClassDef) and "." in edit.name)
+    )
+
+
+def _may_override(edit: Edit) -> bool:
+    """Whether a base class may call this method, or register this class."""
+    owner = dict(definitions_in(edit.file.new.tree)).get(edit.name.rpartition(".")[0] or edit.name)
+    return isinstance(owner, ast.ClassDef) and bool(owner.bases or owner.keywords)
+
+
+def _may_be_looked_up(edit: Edit) -> bool:
+    name, text = _name(edit), edit.file.new.text
+    prefixes = [name[: match.end()] for match in re.finditer(r"(?<=[^_])_", name)]
+    return bool(
+        _LOOKUP_BY_NAME.search(text)
+        or any(re.search(rf"""["']{prefix}["'{{%]""", text) for prefix in prefixes)
+        or ("." in edit.name and not name.startswith("_") and _may_override(edit))
+    )
