@@ -99,7 +99,7 @@ def test_a_plugin_that_retries_is_quiet(repo):
                 reports = runtestprotocol(item, nextitem=nextitem, log=False)
                 again = not last and any(report.failed for report in reports)
                 for report in reports:
-                    report.outcome = "rerun" if again and report.failed else report.outcome
+                    report.outcome = "retried" if again and report.failed else report.outcome
                     item.ihook.pytest_runtest_logreport(report=report)
                 if not again:
                     return True

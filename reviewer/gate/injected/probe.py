@@ -92,11 +92,12 @@ class Probe:
             items[:] = [i for i in items if i.nodeid.replace(root + os.sep, "").replace(root, ".") in tests]
 
     def pytest_collectreport(self, report: Any) -> None:
-        if not report.passed and not self._is_worker:
+        if (report.failed or report.skipped) and not self._is_worker:
             self._write("result", test=report.nodeid, outcome=report.outcome, **self._details(report))
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if self._is_worker or report.outcome == "rerun":
+        # Plugins that retry have their own words for an attempt that is not the last.
+        if self._is_worker or report.outcome not in ("passed", "failed", "skipped"):
             return
         raised = getattr(report, "reviewer_raised", None)
         if _CANARY in report.nodeid:
