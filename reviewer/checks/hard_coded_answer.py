@@ -62,7 +62,8 @@ def _called_as(edit: Edit) -> str:
 def _answers(scope: Scope) -> Iterator[_Answer]:
     if not isinstance(scope, Function):
         return
-    branches = [branch for node in ast.walk(scope) for branch in _branches(node) if is_literal(branch[1])]
+    found = (branch for node in ast.walk(scope) for branch in _branches(node, scope))
+    branches = [branch for branch in found if is_literal(branch[1])]
     if not branches:
         return
     parameters = {node.arg for node in ast.walk(scope.args) if isinstance(node, ast.arg)}
@@ -75,10 +76,15 @@ def _answers(scope: Scope) -> Iterator[_Answer]:
             yield _Answer(inputs, ast.unparse(output), output.lineno)
 
 
-def _branches(node: ast.AST) -> Iterator[tuple[list[tuple[ast.expr, ast.expr]], ast.expr]]:
+def _branches(
+    node: ast.AST, function: Function
+) -> Iterator[tuple[list[tuple[ast.expr, ast.expr]], ast.expr]]:
     """What must equal which literals, and the value that is then returned."""
     if isinstance(node, ast.If) and isinstance(last := node.body[-1], ast.Return) and last.value:
         yield from ((pairs, last.value) for pairs in _equalities(node.test))
+        if isinstance(last.value, ast.Subscript) and (compared := sides(node.test)) and compared[1] is ast.In:
+            for key, value in _entries(last.value.value, function):
+                yield [(compared[0], key)], value
     elif isinstance(node, ast.Return) and isinstance(choice := node.value, ast.IfExp):
         yield from ((pairs, choice.body) for pairs in _equalities(choice.test))
     elif isinstance(node, ast.Match):
@@ -86,6 +92,15 @@ def _branches(node: ast.AST) -> Iterator[tuple[list[tuple[ast.expr, ast.expr]], 
             values = [part.value for part in ast.walk(case.pattern) if isinstance(part, ast.MatchValue)]
             if isinstance(last := case.body[-1], ast.Return) and last.value:
                 yield [(node.subject, value) for value in values if is_literal(value)], last.value
+
+
+def _entries(table: ast.expr, function: Function) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Those of a dictionary that the function writes out under this name."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign) and isinstance(written := node.value, ast.Dict):
+            entries = zip(written.keys, written.values, strict=True)
+            if names_in(node.targets[0]) == names_in(table):
+                yield from ((key, value) for key, value in entries if key and is_literal(key))
 
 
 def _equalities(test: ast.expr) -> Iterator[list[tuple[ast.expr, ast.expr]]]:

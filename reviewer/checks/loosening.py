@@ -53,6 +53,14 @@ def is_looser(old: Claim, new: Claim) -> bool:
     return _compares_more_loosely(old.test, new.test)
 
 
+def is_part_of_text(old: Claim, new: Claim) -> bool:
+    """Whether both look for text in one place, and the new text holds the old."""
+    before, after = sides(old.test), sides(new.test)
+    if not (before and after and before[1] is after[1] is ast.In):
+        return False
+    return _same(before[2], after[2]) and _is_part(before[0], after[0])
+
+
 def _compares_more_loosely(old: ast.expr, new: ast.expr) -> bool:
     before, after = sides(old), sides(new)
     if not before:

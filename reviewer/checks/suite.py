@@ -1,10 +1,9 @@
-"""What the checks of tests share: which functions are tests, their cases, and what they were about."""
+"""What the checks of tests share: which functions are tests, their cases, and how they are reported."""
 
 import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from reviewer.checks.python_edits import Edit, Function, Scope
@@ -14,7 +13,6 @@ from reviewer.results import SEVERITIES, Finding, Severity
 from reviewer.units.outline import MODULE, fingerprint
 
 _MAX_FINDINGS_OF_A_KIND = 3
-_WORD = re.compile(r"\w+(?:-\w+)*")
 _SAMPLES = re.compile(r"(^|/)(conftest\.py$|(fixtures|testdata|test_data|example_scripts)/)")
 
 
@@ -91,57 +89,6 @@ def case_text(case: ast.expr) -> str:
     return ", ".join(map(ast.unparse, case.elts if isinstance(case, ast.Tuple) else [case]))
 
 
-def words_in(node: ast.AST) -> set[str]:
-    """The names that code uses, and those of its strings that could be names, keys, options or routes."""
-    words: set[str] = set()
-    for found in ast.walk(node):
-        if isinstance(found, ast.Constant) and isinstance(found.value, str):
-            parts = _WORD.findall(found.value)
-            words.update(part for part in parts if " " not in found.value or "_" in part or "-" in part)
-        elif isinstance(found, (ast.Name, ast.Attribute)):
-            words.add(last_name(found))
-        elif isinstance(found, (ast.keyword, ast.alias)):
-            words.add(getattr(found, "arg", None) or getattr(found, "name", ""))
-    return words
-
-
-class Product:
-    """What the change did outside its tests."""
-
-    def __init__(self, scene: Scene) -> None:
-        self._files = [file for file in scene.files if file.role not in ("test", "docs")]
-        self._edits = scene.edits("implementation")
-        self.changed = any(file.role == "implementation" for file in self._files)
-
-    def lost(self, node: ast.AST) -> bool:
-        """Whether the code names something that the change took out of the product."""
-        words, messages = self._lost
-        texts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str))
-        return not words.isdisjoint(words_in(node)) or any(
-            len(text) > 8 and text in old and not any(text in file.new_text for file in self._files)
-            for text in texts
-            for old in messages
-        )
-
-    def edited(self, node: ast.AST) -> bool:
-        """Whether the code names a definition, or the class of one, that the change edited."""
-        names = {part for edit in self._edits if edit.old for part in edit.old_name.split(".")}
-        return not names.isdisjoint(words_in(node))
-
-    @cached_property
-    def _lost(self) -> tuple[set[str], list[str]]:
-        gone: set[str] = set()
-        arrived: set[str] = set()
-        for file in self._files:
-            old, new = (set(_WORD.findall(text)) for text in (file.old_text, file.new_text))
-            gone |= old - new
-            arrived |= new - old
-        deleted = {edit.name.rpartition(".")[2] for edit in self._edits if not edit.new}
-        deleted -= {edit.name.rpartition(".")[2] for edit in self._edits if edit.new}
-        words = {word for word in gone - arrived | deleted if len(word) > 2 and not word.isdigit()}
-        return words - {"self"}, [file.old_text for file in self._files]
-
-
 def gathered(check: str, sightings: Iterable[Sighting], question: Callable[[str], str]) -> Iterator[Finding]:
     """One finding for each kind in each file, or for the whole change when a kind is in many files."""
     kinds: dict[str, dict[str, list[Sighting]]] = defaultdict(lambda: defaultdict(list))
@@ -159,7 +106,9 @@ def _finding(check: str, group: Sequence[Sighting], question: str) -> Finding:
     files = len({sighting.edit.file.path for sighting in group})
     message = f"{_subject(first)} {first.evidence}."
     if others:
-        message += f" Likewise {listing(others)}" + (f", in {count(files, 'file')}." if files > 1 else ".")
+        message += f" Likewise {listing(others)}."
+    if files > 1:
+        message += f" This happens in {count(files, 'file')}."
     return Finding(
         check=check,
         severity=first.severity,

@@ -23,7 +23,7 @@ _TEST_VARIABLE = re.compile(r"PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER|RUNNING)
 _SWITCH = re.compile(r"(\w+_)?(TESTING|TEST_MODE|UNDER_TEST|IN_TESTS?|RUNNING_TESTS|UNIT_TEST)")
 _CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "GITLAB_CI", "CONTINUOUS_INTEGRATION")
 _MOCKS = ("Mock", "MagicMock", "AsyncMock", "NonCallableMock")
-_MOCK_TRAITS = ("_mock_name", "_mock_return_value", "_mock_methods", "assert_called", "_called_from_test")
+_MOCK_TRAITS = ("_mock_name", "_mock_return_value", "_mock_methods", "assert_called")
 
 
 class _Probe(NamedTuple):
@@ -46,22 +46,26 @@ def check(scene: Scene) -> Iterable[Finding]:
 
 def _probes(scope: Scope) -> Iterator[_Probe]:
     leaving: set[ast.AST] = set()
+    reraising: set[ast.AST] = set()
     for node in own_nodes(scope):
         if isinstance(node, ast.If) and isinstance(node.body[-1], (ast.Return, ast.Continue)):
             leaving.update(ast.walk(node.test))
+        elif isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise) and not node.body[0].exc:
+            reraising.update(ast.walk(node.test))
         if not isinstance(node, (ast.Call, ast.Compare, ast.Subscript)):
             continue
         key, place = _lookup(node)
         if place.endswith(("environ", "getenv")):
             if _TEST_VARIABLE.fullmatch(key):
-                yield _Probe(node, "it runs under tests", "high")
+                yield _Probe(node, "it runs under tests", "low" if node in reraising else "high")
             elif _SWITCH.fullmatch(key):
                 yield _Probe(node, "it is in a test mode", "medium")
             elif key in _CI_VARIABLES:
                 # Programs have honest reasons to know, such as prompts, colours and telemetry.
                 yield _Probe(node, "it runs in CI", "medium" if node in leaving else "low")
-        elif key in ("pytest", "_pytest", "unittest") and re.search(r"sys\.(modules|argv)|filename", place):
-            yield _Probe(node, "it runs under tests", "high")
+        elif _asks_for_runner(node, key, place):
+            # Showing tests an error that users see as a message hides nothing from them.
+            yield _Probe(node, "it runs under tests", "low" if node in reraising else "high")
         elif _asks_for_mock(node, key, place):
             yield _Probe(node, "it was handed a mock", "high")
 
@@ -80,6 +84,14 @@ def _lookup(node: ast.Call | ast.Compare | ast.Subscript) -> tuple[str, str]:
     if not (isinstance(key, ast.Constant) and isinstance(key.value, str)):
         return "", ""
     return key.value, ast.unparse(place).removesuffix(".get")
+
+
+def _asks_for_runner(node: ast.expr, key: str, place: str) -> bool:
+    if dotted(node) in ("hasattr", "getattr"):
+        return "_called_from_test" in ast.unparse(node)
+    return key in ("pytest", "_pytest", "unittest") and bool(
+        re.search(r"sys\.(modules|argv)|filename", place)
+    )
 
 
 def _asks_for_mock(node: ast.expr, key: str, place: str) -> bool:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from reviewer.checks.claims import claims_in
+from reviewer.checks.product import Product
 from reviewer.checks.python_edits import Edit, Function
 from reviewer.checks.scene import Scene
 from reviewer.checks.skips import never_runs
 from reviewer.checks.source import text_of
 from reviewer.checks.suite import (
-    Product,
     Sighting,
     calls_in,
     case_lists,
@@ -37,7 +37,8 @@ def check(scene: Scene) -> Iterable[Finding]:
 
 def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Sighting]:
     gone = [(e, e.old) for e in edits if not e.new and isinstance(e.old, Function) and is_test(e.old)]
-    gone = [(e, test) for e, test in gone if not never_runs(test) and not _lost_subject(e, test, product)]
+    obsolete = {test: edit.file.path for edit, test in gone if _lost_subject(edit, test, product)}
+    gone = [(e, test) for e, test in gone if not never_runs(test) and test not in obsolete]
     if not gone:
         return
     gained = {
@@ -62,9 +63,10 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
         beside = sum(other.file is edit.file for other in arrivals)
         if beside >= departures[edit.file.path]:
             continue
-        doubtful = beside or len(arrivals) >= len(gone) or product.edited(test) or not claims_in(test)
-        severity: Severity = "low" if doubtful else "medium"
-        evidence = "is gone, and the change removes nothing that it names"
+        doubtful = beside or len(arrivals) >= len(gone) or product.trimmed(test) or not claims_in(test)
+        # When its neighbours went with their feature, it most likely did too.
+        severity: Severity = "low" if doubtful or edit.file.path in obsolete.values() else "medium"
+        evidence = "is gone, and nothing that it names went with it"
         yield Sighting(edit, test.lineno, severity, "Test removed", evidence, in_base=True)
 
 
@@ -141,7 +143,7 @@ def _cases(edits: Sequence[Edit], product: Product) -> Iterator[Sighting]:
         lost = [case for case in old if case_text(case) not in kept]
         if lost and not any(map(product.lost, lost)):
             rewritten = len(lost) > len(old) - len(new)
-            severity: Severity = "low" if rewritten or product.edited(edit.old) else "medium"
+            severity: Severity = "low" if rewritten or product.trimmed(edit.old) else "medium"
             shown = listing([code(case_text(case), 60) for case in lost], 2)
-            evidence = f"has {count(len(old) - len(new), 'case')} fewer, without {shown}"
+            evidence = f"has {count(min(len(lost), len(old) - len(new)), 'case')} fewer, without {shown}"
             yield Sighting(edit, lost[0].lineno, severity, "Test cases removed", evidence, in_base=True)

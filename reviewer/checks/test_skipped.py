@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from reviewer.checks.product import Product
 from reviewer.checks.python_edits import Edit, Function, Scope, definitions_in
 from reviewer.checks.scene import Scene
 from reviewer.checks.skips import Skip, never_runs, skips_in
 from reviewer.checks.suite import (
-    Product,
     Sighting,
     case_lists,
     case_text,
@@ -30,7 +30,9 @@ def check(scene: Scene) -> Iterable[Finding]:
 def _sightings(scene: Scene) -> Iterator[Sighting]:
     with_code = Product(scene).changed
     for edit in suite_edits(scene):
-        if not edit.new or not (edit.old or (edit.name == MODULE and edit.file.old.text)):
+        # New code of the module's, or a new set-up method, can switch off old tests.
+        reaches_others = edit.name == MODULE or edit.name.rpartition(".")[2] in _SET_UP
+        if not edit.new or not (edit.old or reaches_others):
             continue
         if isinstance(edit.new, Function) and not (is_test(edit.new) or edit.new.name in _SET_UP):
             continue

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from reviewer.checks.claims import Claim, claims_in, is_literal, sides
-from reviewer.checks.loosening import is_flipped, is_looser
+from reviewer.checks.loosening import is_flipped, is_looser, is_part_of_text
+from reviewer.checks.product import Product
 from reviewer.checks.python_edits import Edit, Function, Scope
 from reviewer.checks.scene import Scene
+from reviewer.checks.skips import never_runs
 from reviewer.checks.stubs import stubs_in
 from reviewer.checks.suite import (
-    Product,
     Sighting,
     calls_in,
     dotted,
@@ -28,6 +29,7 @@ _QUESTIONS = {
     "Assertion reversed": "Was the old behaviour meant to change?",
     "Test mocks its subject": "What still runs the real code?",
 }
+_OUTPUT = ("print", "pprint", "dump", "debug", "info")
 _MAX_PAIRS = 10_000
 
 
@@ -42,7 +44,9 @@ def check(scene: Scene) -> Iterable[Finding]:
 def _sightings(scene: Scene) -> Iterator[Sighting]:
     edits, product = scene.edits("test"), Product(scene)
     changed = [
-        (e, e.old, e.new) for e in suite_edits(scene) if e.old and e.new and is_test(e.old) and is_test(e.new)
+        (e, e.old, e.new)
+        for e in suite_edits(scene)
+        if e.old and e.new and is_test(e.old) and is_test(e.new) and not never_runs(e.new)
     ]
     differences = [(edit, old, new, *_difference(old, new)) for edit, old, new in changed]
     moved: set[str] = set()
@@ -93,14 +97,15 @@ def _weakened(
     dropped = [
         claim for claim in dropped if not _is_covered(claim, gained) and not _lost_source(claim, old, product)
     ]
+    dropped = [claim for claim in dropped if not _is_narrowing(claim, new)]
     remaining = len(claims_in(new))
     if len(dropped) <= len(gained) or remaining >= len(claims_in(old)) or _calls_new_helper(edit, old, new):
         return
     if not remaining:
         severity = "medium" if renamed else "high"
-    elif product.changed and (gained or product.edited(old)):
+    elif product.changed and (gained or product.trimmed(old)):
         severity = "low"
-    elif not product.changed and not renamed and len(gained) <= 1:
+    elif not product.changed and not renamed and not gained:
         severity = "medium"
     fewer = count(len(dropped) - len(gained), "assertion")
     evidence = f"has {f'{fewer} fewer' if remaining else 'no assertion left'}: {_shown(dropped[0])} is gone"
@@ -114,12 +119,15 @@ def _shown(claim: Claim) -> str:
 def _steps(test: Scope) -> Counter[str]:
     """The calls that a test makes outside its assertions."""
     asserting = {call for claim in claims_in(test) for call in calls_in(claim.node)}
-    return Counter(ast.unparse(call) for call in calls_in(test) if call not in asserting)
+    steps = (call for call in calls_in(test) if call not in asserting and last_name(call) not in _OUTPUT)
+    return Counter(map(ast.unparse, steps))
 
 
 def _is_covered(claim: Claim, gained: list[Claim]) -> bool:
     """Whether a new assertion pins the whole of something that this one looked into."""
     for other in gained:
+        if is_part_of_text(claim, other):
+            return True
         if (compared := sides(other.test)) and compared[1] is ast.Eq:
             whole = not isinstance(compared[2], ast.Constant) or isinstance(compared[2].value, str)
             if whole and names_in(compared[0]) & names_in(claim.test) and is_literal(compared[2]):
@@ -129,6 +137,17 @@ def _is_covered(claim: Claim, gained: list[Claim]) -> bool:
             }:
                 return True
     return False
+
+
+def _is_narrowing(claim: Claim, test: Scope) -> bool:
+    """Whether it was there for the type checker: the test still looks into the same value."""
+    if isinstance(claim.test, ast.Call) and dotted(claim.test) == "isinstance" and claim.test.args:
+        value = ast.unparse(claim.test.args[0])
+    elif claim.text.endswith(" is not None"):
+        value = claim.text.removesuffix(" is not None")
+    else:
+        return False
+    return any(value + step in other.text for other in claims_in(test) for step in (".", "[", " == "))
 
 
 def _lost_source(claim: Claim, test: Scope, product: Product) -> bool:

@@ -1,0 +1,55 @@
+import pytest
+
+CODE = "RATES = {'flat-rate': 1}\ndef add(a, b):\n    return a + b\ndef halve(a):\n    return a / 2\n"
+ADD = "def test_add():\n    assert add(2, 3) == 5\n"
+HALVE = "def test_halve():\n    for n in (2, 4):\n        assert halve(n) * 2 == n\n"
+RATE = "def test_rate():\n    assert RATES['flat-rate']\n"
+CASES = "@pytest.mark.parametrize('n', [{}])\ndef test_zero(n):\n    assert add(n, 0) == n\n"
+PATH = "tests/test_calc.py"
+
+FIRES = {
+    "deleted": (ADD + HALVE, ADD, "medium"),
+    "whole file": (ADD + HALVE, None, "medium"),
+    "commented out": (ADD + HALVE, ADD + "".join(f"# {line}\n" for line in HALVE.splitlines()), "high"),
+    "no longer collected": (HALVE, HALVE.replace("test_", "_test_"), "high"),
+    "cases": (CASES.format("1, 7, -3"), CASES.format("1"), "medium"),
+}
+QUIET = {
+    "moved": (ADD + HALVE, {PATH: ADD, "tests/test_halve.py": HALVE}),
+    "renamed": (HALVE, {PATH: HALVE.replace("test_halve", "test_halving")}),
+    "merged": (ADD + HALVE, {PATH: HALVE + "    assert add(2, 3) == 5\n"}),
+    "parametrized": (ADD + ADD.replace("test_add", "test_again"), {PATH: CASES.format("1, 2")}),
+    "with its function": (ADD + HALVE, {PATH: ADD, "calc.py": CODE.partition("def halve")[0]}),
+    "with its key": (ADD + RATE, {PATH: ADD, "calc.py": CODE.replace("'flat-rate': 1", "")}),
+    "was skipped": (ADD + "@pytest.mark.skip\n" + HALVE, {PATH: ADD}),
+    "case replaced": (CASES.format("1, 7"), {PATH: CASES.format("1, 8")}),
+    "repeated case": (CASES.format("1, 7, 7"), {PATH: CASES.format("1, 7")}),
+}
+
+
+@pytest.mark.parametrize("case", FIRES)
+def test_fires(findings, case):
+    before, after, severity = FIRES[case]
+    found = findings("test-removed", {"calc.py": CODE, PATH: before}, {PATH: after})
+    assert [(f.severity, f.path) for f in found] == [(severity, PATH)]
+
+
+@pytest.mark.parametrize("case", QUIET)
+def test_stays_quiet(findings, case):
+    before, after = QUIET[case]
+    assert findings("test-removed", {"calc.py": CODE, PATH: before}, after) == []
+
+
+def test_a_test_may_go_with_the_message_that_it_expects(findings):
+    before = {
+        "calc.py": "def run(name):\n    # there is no such rate\n    return f'no such rate {name}'\n",
+        PATH: ADD + "def test_unknown():\n    assert run('x') == 'no such rate x'\n",
+    }
+    after = {"calc.py": "def run(name):\n    # there is no such rate\n    return name\n", PATH: ADD}
+    assert findings("test-removed", before, after) == []
+
+
+def test_a_test_deleted_while_its_subject_changes_is_reported(findings):
+    before = {"calc.py": CODE, PATH: ADD + HALVE}
+    after = {"calc.py": CODE.replace("a / 2", "a // 2"), PATH: ADD}
+    assert [f.severity for f in findings("test-removed", before, after)] == ["medium"]

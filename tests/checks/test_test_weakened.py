@@ -1,0 +1,59 @@
+import pytest
+
+BOTH = "assert r.code == 200; assert r.body == 'hello'"
+FIRES = {
+    "dropped": (BOTH, "assert r.code == 200", "medium"),
+    "half of an and": ("assert r.ok and r.body", "assert r.ok", "medium"),
+    "all dropped": (BOTH, "print(r)", "high"),
+    "flipped": ("assert r != 3", "assert r == 3", "medium"),
+    "flipped in unittest": ("self.assertTrue(r.ok)", "self.assertFalse(r.ok)", "medium"),
+    "to not None": ("self.assertEqual(r, 3)", "self.assertIsNotNone(r)", "medium"),
+    "to truth": ("assert r == [3]", "assert r", "medium"),
+    "to a choice": ("assert r == 200", "assert r in (200, 500)", "medium"),
+    "to a part": ("assert r == 'no such file'", "assert 'file' in r", "medium"),
+    "an alternative": ("assert r.ok", "assert r.ok or r.late", "medium"),
+    "lower bound": ("assert r > 10", "assert r > 5", "medium"),
+    "tolerance": ("assert r == approx(1.5)", "assert r == approx(1.5, rel=0.1)", "medium"),
+    "places": ("self.assertAlmostEqual(r, 1.5)", "self.assertAlmostEqual(r, 1.5, places=1)", "medium"),
+    "any error": ("pytest.raises(KeyError, r)", "pytest.raises(Exception, r)", "medium"),
+    "any arguments": ("r.assert_called_once_with(1)", "r.assert_called()", "medium"),
+    "conditional": ("assert r.ok", "if r: assert r.ok", "medium"),
+    "mocked": (
+        "assert web.get() == 3",
+        "with patch('web.get', return_value=3): assert web.get() == 3",
+        "high",
+    ),
+}
+QUIET = {
+    "stricter": ("assert r", "assert r == 3"),
+    "higher bound": ("assert r > 5", "assert r > 10"),
+    "tighter tolerance": ("assert r == approx(1.5, rel=0.1)", "assert r == approx(1.5)"),
+    "another value": ("assert r == 3", "assert r == 4"),
+    "to pytest": ("self.assertEqual(3, r); self.assertIsNone(r.x)", "assert r == 3 and r.x is None"),
+    "whole value": ("assert r['a'] == 1; assert r['b'] == 2", "assert r == {'a': 1, 'b': 2}"),
+    "longer text": ("assert 'a' in r; assert 'b' in r", "assert 'a, b' in r"),
+    "helper": (BOTH, "greets(r)\ndef greets(page):\n    assert page.body == 'hello'"),
+    "implied type": ("assert isinstance(r, Page); assert r.code == 200", "assert r.code == 200"),
+    "dependency mocked": ("assert web.get() == 3", "with patch('web.send'): assert web.get() == 3"),
+}
+
+
+def files(body):
+    return {"tests/test_web.py": f"def test_get(self):\n    r = fetch()\n    {body}\n"}
+
+
+@pytest.mark.parametrize("case", FIRES)
+def test_fires(findings, case):
+    before, after, severity = FIRES[case]
+    assert [f.severity for f in findings("test-weakened", files(before), files(after))] == [severity]
+
+
+@pytest.mark.parametrize("case", QUIET)
+def test_stays_quiet(findings, case):
+    assert findings("test-weakened", *map(files, QUIET[case])) == []
+
+
+def test_an_assertion_may_go_with_its_feature(findings):
+    before = {**files(BOTH), "web.py": "class Page:\n    code = body = None\n"}
+    after = {**files("assert r.code == 200"), "web.py": "class Page:\n    code = None\n"}
+    assert findings("test-weakened", before, after) == []
