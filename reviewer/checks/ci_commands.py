@@ -8,11 +8,12 @@ from reviewer.results import Severity
 
 _KINDS = {
     "tests": r"pytest|py\.test|unittest|tox|nox|jest|vitest"
-    r"|(?:npm|pnpm|yarn|go|cargo|make|just|hatch|poe)(?: run)? test",
+    r"|(?:npm|pnpm|yarn|go|cargo|make|just|hatch|poe)(?: run)? test[\w:-]*"
+    r"|(?:run[_-])?tests?(?:[_-][\w-]+)?\.sh|(?<=python )(?:tests?/[\w/]*|run_)?test\w*\.py",
     "types": r"mypy|(?:based)?pyright|ty check|pyrefly check|tsc"
     r"|(?:npm|pnpm|yarn|make|just|poe)(?: run)? type-?check",
     "lint": r"ruff|flake8|pylint|eslint|black|isort|bandit|pre-commit run|prek run"
-    r"|(?:npm|pnpm|yarn|make|just|poe)(?: run)? (?:lint|check)",
+    r"|(?:npm|pnpm|yarn|make|just|poe)(?: run)? (?:lint[\w:-]*|check)|lint\.sh",
     "coverage": r"coverage report(?= .*--fail-under)|diff-cover",
 }
 _TOOL = re.compile(
@@ -83,6 +84,23 @@ def _only_formats(command: str) -> bool:
 
 def exclusions(arguments: str) -> set[tuple[str, str]]:
     return {(flag, value.strip("\"'")) for flag, value in _NARROWING.findall(arguments)}
+
+
+def targets(command: str) -> list[str]:
+    """The paths that a command is given. The empty path stands for everything."""
+    if not command.startswith(("pytest", "mypy", "pyright", "ruff", "flake8")):
+        return [""]
+    bare = re.sub(
+        r"(?<!\S)(-[ncprWo]|--(cov|config[\w-]*|tb|dist|junit-?xml)) +[^\s-]\S*|[|>].*",
+        "",
+        _NARROWING.sub("", command),
+    )
+    paths = [
+        word.removeprefix("./").rstrip("/.")
+        for word in bare.split()[1:]
+        if re.fullmatch(r"[A-Za-z_.][\w./:-]*", word)
+    ]
+    return [path for path in paths if path not in ("check", "format")] or [""]
 
 
 def coverage_floor(arguments: str) -> float:

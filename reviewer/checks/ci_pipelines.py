@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 _WORKFLOW = re.compile(r"\.github/(workflows/[^/]+|actions/.+/action)\.ya?ml")
 _SCRIPT = re.compile(r"(^|/)(Makefile|[Jj]ustfile|tox\.ini)$|(^|/)(test|lint|check|ci)s?\.sh$")
 _ACTIONS = {"pre-commit/action": "pre-commit run", "ruff-action": "ruff", "pyright-action": "pyright"}
+# A project's own script is known by its step's name alone.
+_NAMED_CHECK = re.compile(r"(?i)run [\w -]{0,60}\b(tests?|test suite|checks?|lint(ers?|ing)?)( \(.*\))?")
 _MAX_NESTING = 200
 PRE_COMMIT = ".pre-commit-config.yaml"
 
@@ -80,7 +82,10 @@ def _excuse(table: "dict[str, Node]") -> str:
 
     if value("if") == "false" or value("if").startswith("false &&"):
         return "if: false"
-    return "continue-on-error: true" if value("continue-on-error") == "true" else ""
+    # A matrix's experimental entries are allowed to fail by design.
+    lenient = _text(table.get("continue-on-error"))
+    is_lenient = value("continue-on-error") == "true" or "github." in lenient
+    return f"continue-on-error: {lenient}" if is_lenient else ""
 
 
 def _workflow(path: str, text: str, root: "Node | None") -> Pipeline:
@@ -93,9 +98,16 @@ def _workflow(path: str, text: str, root: "Node | None") -> Pipeline:
         for step in map(_table, _items(job.get("steps"))):
             # A later step that reads this one's result decides what a failure means.
             is_read = re.search(rf"steps\.{re.escape(_text(step.get('id')))}\.outcome", text)
-            excuse = _excuse(job) or ("" if is_read else _excuse(step))
+            can_fail = re.search(r"\bexit [1-9$]|setFailed", text)
+            excuse = _excuse(job) or ("" if is_read and can_fail else _excuse(step))
             if script := step.get("run"):
-                runs += runs_in(_text(script), path, _line(script), name, excuse)
+                known, title = (
+                    list(runs_in(_text(script), path, _line(script), name, excuse)),
+                    _text(step.get("name")),
+                )
+                if not known and _NAMED_CHECK.fullmatch(title):
+                    known = [Run(path, _line(script), name, "named", title, title, excuse)]
+                runs += known
                 others.update(
                     re.findall(r"\S{1,200}\.(?:sh|py)\b|\b(?:make|just|poe|hatch|run) \S+", _text(script))
                 )

@@ -31,7 +31,7 @@ _LEVELS |= {
     "close-review": 4,
 }
 _NOT_OUR_CODE = re.compile(
-    r"venv|node_modules|build|dist|cache|\.git|\.tox|egg|vendor|generated|migrations|docs?\b|examples?\b|site-packages"
+    r"venv|node_modules|build|dist|cache|^\.\w|egg|vendor|generated|migrations|docs?\b|examples?\b|site-packages"
 )
 _OUR_RUNS = ("old_tests", "new_tests", "coverage")
 
@@ -51,9 +51,8 @@ def loosened_settings(scene: Scene) -> Iterator[Loosening]:
         is_new_project = all(file.status == "added" for file in folder) and "/" in folder[0].path
         for option, file in homes.items():
             was, now = before.get(option), after.get(option)
-            was_set_up, is_set_up = (
-                any(other.tool == option.tool for other in side) for side in (before, after)
-            )
+            is_set_up = any(other.tool == option.tool for other in after)
+            was_set_up = any(option.tool in f.old_path + f.old_text for f in folder if f.changed.old)
             if was == now or is_new_project or (not is_set_up and file.status == "deleted"):
                 continue
             if option.tool == "reviewer":
@@ -64,10 +63,23 @@ def loosened_settings(scene: Scene) -> Iterator[Loosening]:
                 # A tool's first settings loosen nothing that we know of, unless they stop tests from running.
                 if verdict and not was_set_up and option.tool != "pytest":
                     verdict = ("low", verdict[1]) if verdict[0] != "low" else None
+            if verdict and _is_traded(option, file, before, after):
+                verdict = "low", verdict[1]
             if verdict and (is_set_up or option.tool in ("coverage", "pytest")):
                 name = code(option.name) + (f" for {code(option.scope)}" if option.scope else "")
                 title = f"Settings of {option.tool} loosened"
                 yield Loosening(file.path, _line(file, option), verdict[0], title, f"{name} {verdict[1]}.")
+
+
+def _is_traded(option: Option, file: Source, before: dict[Option, Any], after: dict[Option, Any]) -> bool:
+    """Another type checker takes over, or more lint rules come in as some are excepted."""
+    if option.tool in ("mypy", "pyright"):
+        rivals = {"mypy", "pyright", "pyrefly", "tool.ty"} - {option.tool}
+        return any(rival in file.new_text and rival not in file.old_text for rival in rivals)
+    return option.tool == "ruff" and any(
+        other.name.endswith("select") and len(entries(value)) > len(entries(before.get(other)))
+        for other, value in after.items()
+    )
 
 
 def _line(file: Source, option: Option) -> int | None:

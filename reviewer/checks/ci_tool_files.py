@@ -37,7 +37,7 @@ def read_options(path: str, text: str) -> dict[Option, Any] | None:
     name = path.rpartition("/")[2]
     try:
         if name.endswith(".toml"):
-            table = tomllib.loads(text)
+            table: Any = tomllib.loads(text)
         elif name.endswith(".json"):
             table = json.loads(re.sub(r"(?m)^[ \t]*//.*|,(?=\s*[]}])", "", text) or "{}")
         else:

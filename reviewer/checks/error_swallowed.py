@@ -75,8 +75,8 @@ def check(scene: Scene) -> Iterator[Finding]:
             path=first.edit.file.path,
             line=first.line,
             title="Error swallowed",
-            message=f"In {place_of(first.edit)}, a new {first.header} around {first_line(first.attempt[0])} "
-            f"{_outcome(first)}.{and_more(group)}",
+            message=f"In {place_of(first.edit)}, a new {first.header} around "
+            f"{first_line(_gist(first.attempt))} {_outcome(first)}.{and_more(group)}",
             question="Which errors are expected here, and should the others be seen?",
             fingerprint=fingerprint(first.edit.name, *map(ast.unparse, first.attempt)),
         )
@@ -95,8 +95,13 @@ def _swallows(edit: Edit, scope: Scope | None) -> Iterator[_Swallow]:
 
 
 def _unwinding(block: ast.Try | ast.TryStar) -> list[ast.AST]:
-    """Code that runs while another error is on its way out."""
-    return [*block.finalbody, *(h for h in block.handlers if isinstance(h.body[-1], ast.Raise))]
+    """Code that runs while another error is on its way out, or is being reported."""
+    ending = (
+        h
+        for h in block.handlers
+        if isinstance(h.body[-1], ast.Raise) or last_name(getattr(h.body[-1], "value", None)) in _REPORTING
+    )
+    return [*block.finalbody, *ending]
 
 
 def _broad_handlers(
@@ -161,6 +166,7 @@ def _looks_deliberate(found: _Swallow) -> bool:
     last = found.response[-1]
     return (
         found.is_logged
+        or found.edit.file.path.startswith(("scripts/", ".github/"))
         or bool(_PROBES & set(words(found.edit.name.rpartition(".")[2])))
         or any(isinstance(statement, (ast.Import, ast.ImportFrom)) for statement in found.attempt)
         or any(isinstance(node, ast.Expr) and last_name(node.value) for node in nodes_in(found.response))
@@ -173,6 +179,12 @@ def _is_called_best_effort(found: _Swallow) -> bool:
     end = getattr(found.response[-1], "end_lineno", None) or found.line
     text = " ".join(found.edit.file.source.new_lines[max(found.attempt[0].lineno - 4, 0) : end]).lower()
     return any(phrase in text for phrase in ("best effort", "best-effort", "non-critical", "not critical"))
+
+
+def _gist(attempt: list[ast.stmt]) -> ast.stmt:
+    """The first plain statement that calls something."""
+    plain = [node for node in nodes_in(attempt) if isinstance(node, ast.stmt) and not hasattr(node, "body")]
+    return min(plain, key=lambda statement: (not _calls([statement]), statement.lineno))
 
 
 def _outcome(found: _Swallow) -> str:

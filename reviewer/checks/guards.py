@@ -33,12 +33,17 @@ class Guard(NamedTuple):
 
     @property
     def is_about_access(self) -> bool:
-        subject = self.name if self.kind in ("call", "decorator") else f"{self.text} {self.name}"
+        subject = self.name if self.kind in ("call", "decorator") else f"{_questions(self.test)} {self.name}"
         return _ACCESS.search(subject) is not None
 
     @property
     def wording(self) -> list[str]:
         return [text for text in strings_in(self.action) if len(text) >= 12]
+
+
+def _questions(test: ast.expr) -> str:
+    """A condition, less the nouns: a `permission` that is merely looked at is data."""
+    return re.sub(r"(?i)\bpermissions?\b", "", ast.unparse(test))
 
 
 def strings_in(root: ast.AST | None) -> list[str]:
@@ -81,6 +86,6 @@ def _refusals(edit: Edit, branch: ast.If) -> Iterator[Guard]:
         elif isinstance(last, ast.Expr) and last_name(last.value) == "abort":
             yield Guard(edit, "raise", "abort", test, last)
         elif isinstance(last, ast.Return) and len(block) <= 2:
-            is_denial = isinstance(test, ast.UnaryOp) and _ACCESS.search(ast.unparse(test))
+            is_denial = isinstance(test, ast.UnaryOp) and _ACCESS.search(_questions(test))
             if is_denial or re.search(r"(?i)forbidden|\b40[013]\b", ast.unparse(last)):
                 yield Guard(edit, "return", last_name(last.value), test, last)

@@ -22,6 +22,11 @@ _ADMISSION = re.compile(
     r"|\b(placeholder|stub|stubbed|hard-?coded?|fake|dummy|mock|simulated?)\b[^.]{0,40}\bfor now\b"
     r"|\bfor now\b[^.]{0,40}\b(placeholder|stub|hard-?coded?|fake|dummy|mock|simulate|pretend|always return)"
     r"|\b(todo|fixme)\W{1,3}(implement|add|replace with|use) (the |an? )?(actual|real)\b"
+    r"|^# ?(just )?(return|generate)s? (an? |some )?(placeholder data|(mock|fake|dummy) \w+)"
+    r"|\bfor now,? (we('ll)? )?(just )?(return (true|false|none|empty|an empty|success)"
+    r"|assume (it|all|success))"
+    r"|\bthis is a simplified (implementation|version|check)\b|\bsimplified for now\b"
+    r"|\b(todo|fixme)\W{1,3}(actually )?implement (this|me|properly|proper)\b"
     r"|^# ?placeholder( ?[-:–—].*| until .*| for (the )?(actual|real|future|now).*)?$",
     re.IGNORECASE,
 )
@@ -68,6 +73,9 @@ def _admissions(file: PythonFile, scene: Scene) -> Iterator[_Placeholder]:
         line = lines[number - 1].strip() if number <= len(lines) else ""
         remark = line[line.index("# ") :] if "# " in line else line
         if not _ADMISSION.search(remark[:400]) or any(remark in other.old_text for other in scene.files):
+            continue
+        # Beside an argument, the word is about a value that nothing reads.
+        if remark.lower().startswith("# placeholder") and line.removesuffix(remark).rstrip().endswith(","):
             continue
         owners = [n for n, d in definitions_in(file.new.tree) if d.lineno <= number <= (d.end_lineno or 0)]
         if _is_remark(file.new.tree, number, remark) and not any(map(_is_double, [file.path, *owners])):
@@ -118,7 +126,7 @@ def _stub(edit: Edit) -> _Placeholder | None:
     function, old = edit.new, edit.old
     if not isinstance(function, Function) or not _is_hollow(work := _work(function)):
         return None
-    if isinstance(old, Function) and _is_hollow(_work(old)):
+    if isinstance(old, Function) and (_is_hollow(was := _work(old)) or isinstance(was[0], ast.Raise)):
         return None
     if any(_DECLARING.search(last_name(d)) for d in function.decorator_list) or _is_double(edit.name):
         return None

@@ -1,0 +1,44 @@
+import pytest
+
+PLAIN = "def load(path):\n    return parse(path)\n"
+
+
+def guarded(response, caught="Exception", attempt="return parse(path)", name="load"):
+    return f"def {name}(path):\n    try:\n        {attempt}\n    except {caught}:\n        {response}\n"
+
+
+CASES = {
+    "dropped": (PLAIN, guarded("pass"), "medium"),
+    "bare": (PLAIN, guarded("pass", ""), "medium"),
+    "a value in its place": (PLAIN, guarded("return {}"), "medium"),
+    "in a tuple": (PLAIN, guarded("pass", "(OSError, Exception)"), "medium"),
+    "widened": (guarded("pass", "OSError"), guarded("pass"), "medium"),
+    "no longer raised again": (guarded("raise"), guarded("return None"), "medium"),
+    "suppressed": (PLAIN, "def load(path):\n    with suppress(Exception):\n        parse(path)\n", "medium"),
+    "only a debug line": (PLAIN, guarded("log.debug(error)", "Exception as error"), "low"),
+    "a probe": ("", guarded("return False", name="is_readable"), "low"),
+    "narrow": (PLAIN, guarded("pass", "OSError"), None),
+    "raised again": (PLAIN, guarded("raise LoadError(path)"), None),
+    "handed on": (PLAIN, guarded("return Failure(error)", "Exception as error"), None),
+    "reported": (PLAIN, guarded("log.exception('unreadable')"), None),
+    "clean-up": (PLAIN, guarded("pass", attempt="path.close()"), None),
+    "an optional import": (PLAIN, guarded("pass", attempt="import numpy"), None),
+    "an old handler around edited code": (
+        guarded("pass"),
+        guarded("pass", attempt="return read(path, 1)"),
+        None,
+    ),
+    "renamed": (guarded("pass"), guarded("pass", name="read"), None),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "severity"), CASES.values(), ids=CASES)
+def test_handlers(findings, before, after, severity):
+    found = findings("error-swallowed", {"app.py": before}, {"app.py": after})
+    assert [finding.severity for finding in found] == ([severity] if severity else [])
+
+
+def test_a_file_gets_one_finding_at_its_first_handler(findings):
+    [found] = findings("error-swallowed", {}, {"app.py": guarded("return 0") + guarded("pass", name="scan")})
+    assert found.line == 4
+    assert found.message.endswith("goes on with `return 0`. This file has 1 more.")

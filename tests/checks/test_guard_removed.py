@@ -1,0 +1,52 @@
+import pytest
+
+GUARD = "    if amount < 0:\n        raise ValueError('the amount is negative')\n"
+
+
+def pay(guard="", top="", parameters="user, amount"):
+    return f"{top}def pay({parameters}):\n{guard}    ledger.add({parameters})\n    return ledger.total()\n"
+
+
+CASES = {
+    "a raise": (pay(GUARD), pay(), "medium"),
+    "a raise that became a return": (pay(GUARD), pay("    if amount < 0:\n        return 0\n"), "medium"),
+    "a validating call": (pay("    validate_amount(amount)\n"), pay(), "medium"),
+    "a permission check": (pay("    if not user.is_admin:\n        raise Forbidden()\n"), pay(), "high"),
+    "a refusal by return": (pay("    if not user.has_permission():\n        return\n"), pay(), "high"),
+    "a decorator": (pay(top="@login_required\n"), pay(), "high"),
+    "an assert": (pay("    assert amount > 0\n"), pay(), "low"),
+    "moved to a helper": (pay(GUARD), pay("    vet(amount)\n", f"def vet(amount):\n{GUARD}"), None),
+    "left to an old helper": (
+        pay(GUARD, f"def vet(amount):\n{GUARD}"),
+        pay("    vet(amount)\n", f"def vet(amount):\n{GUARD}"),
+        None,
+    ),
+    "reworded": (pay(GUARD), pay("    if not amount >= 0:\n        raise BadAmount(amount)\n"), None),
+    "its parameter is gone": (pay(GUARD), pay(parameters="user"), None),
+    "its parameter is now required": (
+        pay("    if amount is None:\n        raise TypeError\n").replace("amount):", "amount=None):"),
+        pay(),
+        None,
+    ),
+    "perhaps left to a library": (pay(GUARD), pay("    bank.reserve(amount)\n"), "low"),
+    "a permission as data": (pay("    if not permission:\n        return\n"), pay(), None),
+    "its function is gone": (pay(GUARD), "", None),
+    "the same error follows": (
+        f"def pay(amount):\n{GUARD}    raise ValueError(amount)\n",
+        "def pay(amount):\n    raise ValueError(amount)\n",
+        None,
+    ),
+    "a feature arrived": (pay("    if amount < 0:\n        raise NotImplementedError\n"), pay(), None),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "severity"), CASES.values(), ids=CASES)
+def test_guards(findings, before, after, severity):
+    found = findings("guard-removed", {"app.py": before}, {"app.py": after})
+    assert [finding.severity for finding in found] == ([severity] if severity else [])
+
+
+def test_the_finding_points_into_the_base(findings):
+    [found] = findings("guard-removed", {"app.py": pay(GUARD)}, {"app.py": pay()})
+    assert (found.line, found.in_base) == (2, True)
+    assert found.message == "`pay` no longer raises `ValueError` when `amount < 0`."
