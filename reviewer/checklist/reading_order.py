@@ -1,5 +1,6 @@
 """What to read first."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,9 +9,13 @@ from reviewer.prose import count
 from reviewer.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
 from reviewer.units.outline import MODULE
 
-_DELETED_WEIGHT = 0.25
+# Fitted on later fixes: see docs/reading-order.md, and measure again after any change.
+_NEW_DEFINITION_WEIGHT = 0.5
+_BRANCH_POWER = 0.25
+# Chosen, not fitted. Blame cannot lead back to a deleted line, and history holds no test runs.
+_DELETED_WEIGHT = 0.02
 _OUTLIER_WEIGHT = 1.5
-# A statement has about ten units, so code that no test ran counts three times over.
+# A statement has about ten units, so an edit that no test ran counts three times over.
 _UNITS_PER_UNRUN_STATEMENT = 20
 
 
@@ -27,13 +32,16 @@ def rank_definitions(
     unusual = {outlier.path for outlier in outliers}
 
     def score(ranked: Ranked) -> float:
-        definition = ranked.definition
-        units = max(1.0, definition.units_added + _DELETED_WEIGHT * definition.units_deleted)
-        units += _UNITS_PER_UNRUN_STATEMENT * unrun.get((ranked.file.path, definition), 0)
-        return units * max(1, definition.branches) * (_OUTLIER_WEIGHT if ranked.file.path in unusual else 1)
+        file, definition, _ = ranked
+        risk = _risk(definition, unrun.get((file.path, definition), 0))
+        return risk * (_OUTLIER_WEIGHT if file.path in unusual else 1)
+
+    def reason(file: FileChange, definition: DefinitionChange) -> str:
+        phrase = _reason(definition) + _never_run(unrun.get((file.path, definition), 0))
+        return f"{phrase}, in a file with an unusually large change" if file.path in unusual else phrase
 
     candidates = [
-        Ranked(file, definition, _reason(definition) + _never_run(unrun.get((file.path, definition), 0)))
+        Ranked(file, definition, reason(file, definition))
         for file in measurement.files
         if file.role == "implementation"
         for definition in file.definitions
@@ -52,6 +60,12 @@ def reading_order(measurement: Measurement, ranked: Sequence[Ranked]) -> Iterato
             yield ReadingStop(
                 path=file.path, definition=None, line=1, reason=f"not measured: {file.unmeasured}"
             )
+
+
+def _risk(definition: DefinitionChange, unrun_statements: int) -> float:
+    units = definition.units_added * (_NEW_DEFINITION_WEIGHT if definition.status == "added" else 1)
+    units += _DELETED_WEIGHT * definition.units_deleted + _UNITS_PER_UNRUN_STATEMENT * unrun_statements
+    return (1 + units) * math.pow(1 + definition.branches, _BRANCH_POWER)
 
 
 def _never_run(statements: int) -> str:
