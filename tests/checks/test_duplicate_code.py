@@ -1,0 +1,51 @@
+import pytest
+
+PAIRS = """def pairs(items):
+    found = {}
+    for item in items:
+        if "=" not in item:
+            raise ValueError("Each item needs a key and a value")
+        key, value = item.split("=", 1)
+        found[key] = value
+    return found
+"""
+BLOCK = "".join(f"    total += weigh(order, {n})\n" for n in range(22))
+
+# The base, the change, the severity, and words from the message.
+FIRES = {
+    "a function": ({"a.py": PAIRS}, {"b.py": PAIRS}, "medium", "`pairs` in `a.py`"),
+    "with new names": (
+        {"a.py": PAIRS},
+        {"b.py": PAIRS.replace("found", "result").replace("pairs", "split")},
+        "medium",
+        "`split` repeats",
+    ),
+    "a block": (
+        {"a.py": "def f(order, total):\n" + BLOCK},
+        {"b.py": "def g(order):\n    total = 0\n" + BLOCK},
+        "medium",
+        "22 lines",
+    ),
+}
+QUIET = {
+    "moved": ({"a.py": PAIRS, "b.py": "x = 1\n"}, {"a.py": "", "b.py": "x = 1\n" + PAIRS}),
+    "a block moved": (
+        {"a.py": "def f(order, total):\n" + BLOCK},
+        {"a.py": "def f():\n    pass\n", "b.py": "def g(order):\n    total = 0\n" + BLOCK},
+    ),
+    "different": ({"a.py": PAIRS}, {"b.py": PAIRS.replace('"="', '":"')}),
+    "tiny": ({"a.py": "def f(x):\n    return x + 1\n"}, {"b.py": "def f(x):\n    return x + 1\n"}),
+    "tests": ({"tests/test_a.py": PAIRS}, {"tests/test_b.py": PAIRS}),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "severity", "words"), FIRES.values(), ids=FIRES)
+def test_fires_once(findings, before, after, severity, words):
+    [finding] = findings("duplicate-code", before, after)
+    assert finding.severity == severity
+    assert words in finding.message
+
+
+@pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
+def test_stays_quiet(findings, before, after):
+    assert findings("duplicate-code", before, after) == []

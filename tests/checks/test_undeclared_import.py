@@ -1,0 +1,44 @@
+import pytest
+
+PROJECT = {
+    "pyproject.toml": '[project]\ndependencies = ["PyYAML>=6", "pillow", "python-dateutil"]\n',
+    "shop/__init__.py": "",
+}
+
+# The base, the change, the severity, and words from the message.
+FIRES = {
+    "not declared": ({}, {"shop/a.py": "import httpx\n"}, "medium", "`httpx`"),
+    "installed here, but not declared": (
+        {},
+        {"shop/a.py": "def f():\n    from click import echo\n"},
+        "medium",
+        "`click`",
+    ),
+    "only locked": ({"uv.lock": 'name = "httpx"\n'}, {"shop/a.py": "import httpx\n"}, "low", "`httpx`"),
+    "a loose script": ({}, {"scripts/a.py": "import httpx\n"}, "low", "`httpx`"),
+}
+QUIET = {
+    "standard or our own": ({}, {"shop/a.py": "import os, annotationlib, shop\nfrom . import b\n"}),
+    "named unlike its module": ({}, {"shop/a.py": "import yaml, dateutil\nfrom PIL import Image\n"}),
+    "guarded": ({}, {"shop/a.py": "try:\n    import httpx\nexcept ImportError:\n    httpx = None\n"}),
+    "for types": ({}, {"shop/a.py": "if TYPE_CHECKING:\n    import httpx\n"}),
+    "declared by the change": ({}, {"shop/a.py": "import httpx\n", "requirements.txt": "httpx==1\r\n"}),
+    "declared by the script": (
+        {},
+        {"a.py": "# /// script\n# dependencies = ['httpx']\n# ///\nimport httpx\n"},
+    ),
+    "already imported": ({"shop/b.py": "import httpx\n"}, {"shop/a.py": "import httpx\n"}),
+    "in a string": ({}, {"shop/a.py": 'x = """\nimport httpx\n"""\n'}),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "severity", "words"), FIRES.values(), ids=FIRES)
+def test_fires_once(findings, before, after, severity, words):
+    [finding] = findings("undeclared-import", PROJECT | before, after)
+    assert finding.severity == severity
+    assert words in finding.message
+
+
+@pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
+def test_stays_quiet(findings, before, after):
+    assert findings("undeclared-import", PROJECT | before, after) == []

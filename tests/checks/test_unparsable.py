@@ -1,0 +1,30 @@
+import pytest
+
+BROKEN = "def total(:\n    pass\n"
+
+# The base, the change, the severity, and words from the message.
+FIRES = {
+    "broken by the change": ({"a.py": "x = 1\n"}, {"a.py": BROKEN}, "high", "`a.py` does not parse"),
+    "several new files": ({}, {"a.py": BROKEN, "b.py": BROKEN}, "high", "1 other file"),
+    "settings": ({}, {"pyproject.toml": "[project\n"}, "high", "pyproject.toml"),
+    "a fragment in the docs": ({}, {"docs/a.py": BROKEN}, "low", "docs/a.py"),
+}
+QUIET = {
+    "already broken": ({"a.py": BROKEN}, {"a.py": BROKEN + "x = 1\n"}),
+    "mended": ({"a.py": BROKEN}, {"a.py": "x = 1\n"}),
+    "a fixture": ({}, {"tests/fixtures/a.py": BROKEN}),
+    "newer syntax": ({}, {"a.py": "type Pair[T] = tuple[T, T]\n"}),
+    "a byte order mark": ({}, {"a.toml": "\ufeffa = 1\r\n"}),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "severity", "words"), FIRES.values(), ids=FIRES)
+def test_fires_once(findings, before, after, severity, words):
+    [finding] = findings("unparsable", before, after)
+    assert finding.severity == severity
+    assert words in finding.message
+
+
+@pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
+def test_stays_quiet(findings, before, after):
+    assert findings("unparsable", before, after) == []
