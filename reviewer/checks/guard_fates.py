@@ -107,6 +107,14 @@ def has_moved(guard: Guard, arrived: Sequence[Guard], edits: Sequence[Edit]) -> 
         set(guard.wording) <= _raised_wording(e.new) - _raised_wording(e.old) for e in edits
     ):
         return True
+    if guard.kind == "call" and guard.name in names_in(guard.edit.new):
+        return True
+    # What made the value may refuse it already.
+    new_names |= {
+        last_name(node.value)
+        for node in own_nodes(guard.edit.new)
+        if isinstance(node, ast.Assign) and _subjects(guard).intersection(map(last_name, node.targets))
+    }
     return bool(new_names) and any(
         name.rpartition(".")[2] in new_names and _raises(node, guard.name)
         for name, node in definitions_in(guard.edit.file.new.tree)

@@ -30,6 +30,12 @@ CASES = {
     ),
     "perhaps left to a library": (pay(GUARD), pay("    bank.reserve(amount)\n"), "low"),
     "a permission as data": (pay("    if not permission:\n        return\n"), pay(), None),
+    "its result is now kept": (pay("    validate(amount)\n"), pay("    amount = validate(amount)\n"), None),
+    "its source refuses too": (
+        pay(f"    amount = vet(amount)\n{GUARD}", f"def vet(amount):\n{GUARD}"),
+        pay("    amount = vet(amount)\n", f"def vet(amount):\n{GUARD}"),
+        None,
+    ),
     "its function is gone": (pay(GUARD), "", None),
     "the same error follows": (
         f"def pay(amount):\n{GUARD}    raise ValueError(amount)\n",
