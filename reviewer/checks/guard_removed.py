@@ -55,11 +55,12 @@ def _severity(guard: Guard) -> Severity:
             ast.dump(node)
             for node in own_nodes(side)
             if isinstance(node, ast.stmt) and not isinstance(node, Function) and not hasattr(node, "body")
+            if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
         ]
         for side in (guard.edit.old, guard.edit.new)
     )
     kept = len(set(old) & set(new))
-    is_rewritten = kept < _KEPT_SHARE * len(set(new)) and len(set(new)) > 2
+    is_rewritten = kept < _KEPT_SHARE * len(set(new)) and max(len(old) - 2, len(new)) > 2
     if guard.is_about_access:
         return "medium" if names_in(guard.edit.new) - names_in(guard.edit.old) else "high"
     is_invariant = guard.name == "AssertionError" or re.fullmatch(r"self\.[\w.]+ is None", guard.text)
