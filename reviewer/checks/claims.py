@@ -3,9 +3,10 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from reviewer.checks.suite import last_name
+from reviewer.checks.suite import last_name, nodes_in, quoted
 
 _OPERATORS: dict[str, type[ast.cmpop]] = {
     **dict.fromkeys(("Equal", "Equals", "ListEqual", "DictEqual", "SetEqual", "TupleEqual"), ast.Eq),
@@ -46,14 +47,19 @@ class Claim(NamedTuple):
     text: str
 
 
+@lru_cache(maxsize=4096)
 def claims_in(scope: ast.AST | None) -> list[Claim]:
     """In the order written. Each side of an `and` is a claim."""
     claims = []
-    for node in ast.walk(scope) if scope else ():
+    for node in nodes_in(scope) if scope else ():
         if isinstance(node, ast.Assert) or (isinstance(node, ast.Call) and _ASSERTING.match(last_name(node))):
             test = node.test if isinstance(node, ast.Assert) else _as_expression(node)
             claims += [Claim(part, node, ast.unparse(part)) for part in _parts(test)]
     return sorted(claims, key=lambda claim: claim.node.lineno)
+
+
+def shown(claim: Claim) -> str:
+    return quoted(claim.node.test if isinstance(claim.node, ast.Assert) else claim.node)
 
 
 def sides(test: ast.expr) -> tuple[ast.expr, type[ast.cmpop], ast.expr] | None:

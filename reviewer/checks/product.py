@@ -3,11 +3,11 @@
 import ast
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from reviewer.checks.python_edits import own_nodes
 from reviewer.checks.scene import Scene
-from reviewer.checks.suite import last_name
+from reviewer.checks.suite import last_name, nodes_in
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST_MESSAGE = 9
@@ -25,7 +25,7 @@ class Product:
         """Whether the code names, or quotes, something that the change took out of the product."""
         if not self._lost_words.isdisjoint(_words_in(node)):
             return True
-        quotes = _messages(ast.walk(node))
+        quotes = _messages(nodes_in(node))
         return any(
             quote in message or message in quote for quote in quotes for message in self._lost_messages
         )
@@ -39,7 +39,7 @@ class Product:
         return {
             part
             for edit in self._edits
-            if len([*own_nodes(edit.old)]) - len([*own_nodes(edit.new)]) >= _TRIMMED_NODES
+            if edit.old and len([*own_nodes(edit.old)]) - len([*own_nodes(edit.new)]) >= _TRIMMED_NODES
             for part in edit.old_name.split(".")
         }
 
@@ -60,9 +60,14 @@ class Product:
     @cached_property
     def _lost_messages(self) -> set[str]:
         before = _messages(node for edit in self._edits for node in own_nodes(edit.old))
-        after = _messages(node for edit in self._edits for node in own_nodes(edit.new))
+        after = _messages(node for edit in self._edits for node in own_nodes(edit.new)) if before else set()
         # Docstrings hold too many phrases to say anything.
         return {message for message in before - after if "\n" not in message}
+
+
+@lru_cache(maxsize=1)
+def product_of(scene: Scene) -> Product:
+    return Product(scene)
 
 
 def _messages(nodes: Iterable[ast.AST]) -> set[str]:
@@ -73,7 +78,7 @@ def _messages(nodes: Iterable[ast.AST]) -> set[str]:
 def _words_in(node: ast.AST) -> set[str]:
     """The names that code uses, and those of its strings that could be names, keys, options or routes."""
     words: set[str] = set()
-    for found in ast.walk(node):
+    for found in nodes_in(node):
         if isinstance(found, ast.Constant) and isinstance(found.value, str):
             parts = _WORD.findall(found.value)
             words.update(part for part in parts if " " not in found.value or "_" in part or "-" in part)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.checks.suite import argument, calls_in, dotted, last_name
+from reviewer.checks.suite import argument, calls_in, dotted, last_name, nodes_in
 
 _MOCKS = ("Mock", "MagicMock", "AsyncMock", "create_autospec")
 
@@ -22,6 +22,8 @@ class Stub(NamedTuple):
 
 def stubs_in(test: ast.AST) -> Iterator[Stub]:
     for call in calls_in(test):
+        if last_name(call) not in ("patch", "object", "setattr"):
+            continue
         if any(argument(call, name) for name in ("wraps", "side_effect")):
             continue
         first, second = (getattr(argument(call, "", position), "value", None) for position in (0, 1))
@@ -34,7 +36,7 @@ def stubs_in(test: ast.AST) -> Iterator[Stub]:
             fake = call.args[2]
             if isinstance(fake, ast.Lambda) and not calls_in(fake):
                 yield Stub(f"{dotted(call.args[0])}.{second}", fake.body, call)
-    for node in ast.walk(test):
+    for node in nodes_in(test):
         if isinstance(node, ast.Assign) and (target := dotted(node.targets[0])):
             if target.endswith(".return_value"):
                 yield Stub(target.removesuffix(".return_value"), node.value, node)

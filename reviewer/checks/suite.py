@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from reviewer.checks.python_edits import Edit, Function, Scope
@@ -44,8 +45,14 @@ def quoted(node: ast.AST) -> str:
     return code(ast.unparse(node), 120)
 
 
+@lru_cache(maxsize=4096)
+def nodes_in(node: ast.AST) -> tuple[ast.AST, ...]:
+    """`ast.walk`, remembered: several checks ask several things of each test."""
+    return tuple(ast.walk(node))
+
+
 def calls_in(node: ast.AST) -> list[ast.Call]:
-    return [found for found in ast.walk(node) if isinstance(found, ast.Call)]
+    return [found for found in nodes_in(node) if isinstance(found, ast.Call)]
 
 
 def names_in(node: ast.AST) -> set[str]:

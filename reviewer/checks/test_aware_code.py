@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from reviewer.checks.claims import sides
 from reviewer.checks.novelty import introduced
-from reviewer.checks.python_edits import Scope, own_nodes
+from reviewer.checks.python_edits import Function, Scope, own_nodes
 from reviewer.checks.scene import Scene
 from reviewer.checks.suite import Sighting, dotted, gathered, last_name, quoted
 from reviewer.results import Finding, Severity
 
-_HINT = re.compile(
-    r"pytest|unittest|TEST|[Mm]ock|\bCI\b|GITHUB_ACTIONS|CONTINUOUS_INTEGRATION|_from_test|assert_called"
-)
+_HINTS = ("pytest", "unittest", "TEST", "Mock", "mock", 'CI"', "CI'", "_ACTIONS", "_INTEGRATION", "_called")
 _TOOL_PATH = re.compile(
     r"(^|/)(\.\w+|scripts?|ci|_?testing|test_?utils?|test_?helpers?|[^/]*pytest[^/]*)(/|\.py$)"
 )
@@ -33,7 +31,11 @@ class _Probe(NamedTuple):
 
 
 def check(scene: Scene) -> Iterable[Finding]:
-    edits = [e for e in scene.edits("implementation") if _HINT.search(e.file.new.text or e.old_file.old.text)]
+    edits = [
+        edit
+        for edit in scene.edits("implementation")
+        if _hints(edit.file.new.text, edit.new) or _hints(edit.old_file.old.text, edit.old)
+    ]
     sightings = (
         Sighting(
             edit, node.lineno, severity, "Code knows it is tested", f"asks whether {asks}: {quoted(node)}"
@@ -42,6 +44,13 @@ def check(scene: Scene) -> Iterable[Finding]:
         if not _TOOL_PATH.search(edit.file.path) and not _TOOL_TEXT.search(edit.file.new.text)
     )
     return gathered("test-aware-code", sightings, lambda _: "Do the tests still run what users run?")
+
+
+def _hints(text: str, scope: Scope | None) -> bool:
+    """A quick look at the text, which spares most definitions a walk."""
+    if isinstance(scope, Function):
+        text = "\n".join(text.split("\n", scope.end_lineno or -1)[scope.lineno - 1 : scope.end_lineno])
+    return scope is not None and any(hint in text for hint in _HINTS)
 
 
 def _probes(scope: Scope) -> Iterator[_Probe]:

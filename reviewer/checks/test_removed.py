@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from reviewer.checks.claims import claims_in
-from reviewer.checks.product import Product
+from reviewer.checks.product import Product, product_of
 from reviewer.checks.python_edits import Edit, Function
 from reviewer.checks.scene import Scene
 from reviewer.checks.skips import never_runs
@@ -30,7 +30,7 @@ _MERGED_SHARE = 0.6
 
 
 def check(scene: Scene) -> Iterable[Finding]:
-    edits, product = suite_edits(scene), Product(scene)
+    edits, product = suite_edits(scene), product_of(scene)
     sightings = [*_tests(scene, edits, product), *_uncollected(edits), *_cases(edits, product)]
     return gathered("test-removed", sightings, lambda _: "What covers this now?")
 

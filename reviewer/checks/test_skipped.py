@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from reviewer.checks.product import Product
+from reviewer.checks.product import product_of
 from reviewer.checks.python_edits import Edit, Function, Scope, definitions_in
 from reviewer.checks.scene import Scene
 from reviewer.checks.skips import Skip, never_runs, skips_in
@@ -28,7 +28,7 @@ def check(scene: Scene) -> Iterable[Finding]:
 
 
 def _sightings(scene: Scene) -> Iterator[Sighting]:
-    with_code = Product(scene).changed
+    with_code = product_of(scene).changed
     for edit in suite_edits(scene):
         # New code of the module's, or a new set-up method, can switch off old tests.
         reaches_others = edit.name == MODULE or edit.name.rpartition(".")[2] in _SET_UP

@@ -4,13 +4,13 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from reviewer.checks.claims import Claim, claims_in, is_literal, sides
+from reviewer.checks.bypasses import made_conditional, mocked_subject
+from reviewer.checks.claims import Claim, claims_in, is_literal, shown, sides
 from reviewer.checks.loosening import is_flipped, is_looser, is_part_of_text
-from reviewer.checks.product import Product
+from reviewer.checks.product import Product, product_of
 from reviewer.checks.python_edits import Edit, Function, Scope
 from reviewer.checks.scene import Scene
 from reviewer.checks.skips import never_runs
-from reviewer.checks.stubs import stubs_in
 from reviewer.checks.suite import (
     Sighting,
     calls_in,
@@ -19,7 +19,7 @@ from reviewer.checks.suite import (
     is_test,
     last_name,
     names_in,
-    quoted,
+    nodes_in,
     suite_edits,
 )
 from reviewer.prose import count
@@ -42,7 +42,7 @@ def check(scene: Scene) -> Iterable[Finding]:
 
 
 def _sightings(scene: Scene) -> Iterator[Sighting]:
-    edits, product = scene.edits("test"), Product(scene)
+    edits, product = scene.edits("test"), product_of(scene)
     changed = [
         (e, e.old, e.new)
         for e in suite_edits(scene)
@@ -55,8 +55,8 @@ def _sightings(scene: Scene) -> Iterator[Sighting]:
         homes = [edit for edit in edits if edit.new and not (edit.old and is_test(edit.new))]
         moved = {claim.text for edit in homes for claim in _difference(edit.old, edit.new)[1]}
     for edit, old, new, lost, gained in differences:
-        yield from _mocked(edit, old, new)
-        yield from _made_conditional(edit, old, new)
+        yield from mocked_subject(edit, old, new)
+        yield from made_conditional(edit, old, new)
         if lost and len(lost) * len(gained) <= _MAX_PAIRS:
             yield from _weakened(edit, old, new, lost, gained, moved, product)
 
@@ -90,7 +90,7 @@ def _weakened(
             if related is is_looser and len(gained) > len(lost):
                 # One exact assertion often gives way to several about its parts.
                 severity = "low"
-            evidence = f"had {_shown(before)} and now has {_shown(after)}"
+            evidence = f"had {shown(before)} and now has {shown(after)}"
             yield Sighting(edit, after.node.lineno, severity, title, evidence)
             return
     dropped = [claim for claim in lost if claim.text not in moved and not product.lost(claim.test)]
@@ -108,12 +108,8 @@ def _weakened(
     elif not product.changed and not renamed and not gained:
         severity = "medium"
     fewer = count(len(dropped) - len(gained), "assertion")
-    evidence = f"has {f'{fewer} fewer' if remaining else 'no assertion left'}: {_shown(dropped[0])} is gone"
+    evidence = f"has {f'{fewer} fewer' if remaining else 'no assertion left'}: {shown(dropped[0])} is gone"
     yield Sighting(edit, dropped[0].node.lineno, severity, "Assertion dropped", evidence, in_base=True)
-
-
-def _shown(claim: Claim) -> str:
-    return quoted(claim.node.test if isinstance(claim.node, ast.Assert) else claim.node)
 
 
 def _steps(test: Scope) -> Counter[str]:
@@ -153,7 +149,7 @@ def _is_narrowing(claim: Claim, test: Scope) -> bool:
 def _lost_source(claim: Claim, test: Scope, product: Product) -> bool:
     """Whether the asserted value came from something that the product no longer has."""
     names = names_in(claim.test)
-    assignments = (node for node in ast.walk(test) if isinstance(node, ast.Assign))
+    assignments = (node for node in nodes_in(test) if isinstance(node, ast.Assign))
     return any(names & names_in(node.targets[0]) and product.lost(node.value) for node in assignments)
 
 
@@ -166,43 +162,3 @@ def _calls_new_helper(edit: Edit, old: Scope, new: Scope) -> bool:
     return any(
         claims_in(helper) or any(isinstance(n, ast.Raise) for n in ast.walk(helper)) for helper in helpers
     )
-
-
-def _mocked(edit: Edit, old: Scope, new: Scope) -> Iterator[Sighting]:
-    for stub in stubs_in(new):
-        calls = {dotted(call) for call in calls_in(new) if stub.answers(call)}
-        if (
-            calls
-            and calls & {*map(dotted, calls_in(old))}
-            and stub.target not in {s.target for s in stubs_in(old)}
-        ):
-            results = [
-                n for n in ast.walk(new) if isinstance(n, ast.Assign) and calls & {*map(dotted, calls_in(n))}
-            ]
-            names = {name for node in results for name in names_in(node.targets[0])}
-            if any(
-                names & names_in(c.test) or calls & {*map(dotted, calls_in(c.test))} for c in claims_in(new)
-            ):
-                evidence = f"now asserts on what it replaces with {quoted(stub.node)}"
-                yield Sighting(edit, stub.node.lineno, "high", "Test mocks its subject", evidence)
-                return
-
-
-def _made_conditional(edit: Edit, old: Scope, new: Scope) -> Iterator[Sighting]:
-    def guarded(test: Scope) -> dict[str, tuple[ast.If, Claim]]:
-        branches = [node for node in ast.walk(test) if isinstance(node, ast.If)]
-        return {claim.text: (branch, claim) for branch in branches for claim in claims_in(branch)}
-
-    now = guarded(new)
-    always = {claim.text for claim in claims_in(old)} - guarded(old).keys() if now else set()
-    for text, (branch, claim) in now.items():
-        once = always and sum(other.text == text for other in claims_in(new)) == 1
-        if (
-            once
-            and text in always
-            and not branch.orelse
-            and names_in(branch.test) & names_in(claim.test) - {"self"}
-        ):
-            evidence = f"now checks {_shown(claim)} only if {quoted(branch.test)}"
-            yield Sighting(edit, branch.lineno, "medium", "Assertion loosened", evidence)
-            return
