@@ -44,13 +44,10 @@ def check(scene: Scene) -> Iterator[Finding]:
         if file.path.rpartition("/")[2] == ".gitattributes":
             yield from _attributes(file, scene)
     yield from _headers(scene)
-    edits = [edit for edit in scene.edits() if re.search(r"\b(exec|eval)\s*\(", edit.file.new.text)]
-    if edits:
-        for edit, call in introduced(scene.edits(), _decoded_runs, ast.dump):
-            message = f"In {place_of(edit)}, {first_line(call)} runs code that is decoded first."
-            yield _finding(
-                "high", edit.file.path, call.lineno, "Encoded code is run", message, ast.dump(call)
-            )
+    runs_text = any(word in file.new.text for file in scene.python_files for word in ("exec(", "eval("))
+    for edit, call in introduced(scene.edits() if runs_text else [], _decoded_runs, ast.dump):
+        message = f"In {place_of(edit)}, {first_line(call)} runs code that is decoded first."
+        yield _finding("high", edit.file.path, call.lineno, "Encoded code is run", message, ast.dump(call))
 
 
 def _finding(severity: Severity, path: str, line: int, title: str, message: str, identity: str) -> Finding:
