@@ -92,6 +92,15 @@ def _is_looser(now: Definition, was: Definition) -> bool:
     return now.exact_checks < was.exact_checks or now.checks < was.checks
 
 
+def _evidence(result: Result) -> str:
+    """pytest shortens long values until both sides look the same, and explains them on a later line."""
+    explanation = [line.strip() for line in result.message.strip().splitlines()[1:]]
+    differences = [
+        line for line in explanation if line.startswith(("At index", "- ", "+ ", "Left ", "Right ", "{"))
+    ]
+    return " ".join(differences[:2]) if "..." in result.cause and differences else result.cause
+
+
 def _finding(group: list[tuple[str, Result, str | None]], base: Record, suite: SuiteChange) -> Finding:
     # An expectation that is no longer met says more than a name that is gone.
     test, result, fate = min(group, key=lambda entry: bool(NAME_IS_MISSING.match(entry[1].cause)))
@@ -113,7 +122,7 @@ def _finding(group: list[tuple[str, Result, str | None]], base: Record, suite: S
         line=now.line if now else None,
         title="Failing test silenced" if fate else "Behaviour changed",
         message=(
-            f"{code(test, 120)} passed on the base{expected}. Now it gives {code(result.cause, 160)}"
+            f"{code(test, 120)} passed on the base{expected}. Now it gives {code(_evidence(result), 160)}"
             + (f", and the change {fate}." if fate else ".")
             + (f" The same goes for {count(more, 'more old test')}." if more and not fate else "")
             + (

@@ -101,3 +101,15 @@ def test_a_run_that_outlasts_its_budget_is_named_and_decides_nothing(repo):
     assert (tests.status, findings) == ("passed", [])
     assert note.startswith("Not done: running the new tests")
     assert "`extra_run_timeout`" in note
+
+
+def test_long_values_are_shown_where_they_differ(repo):
+    def project(last):
+        rows = ["a long first row of text"] * 9
+        return {
+            "app.py": f"def f(): return {[*rows, last]}",
+            "test_a.py": TEST.replace("1", str([*rows, last])),
+        }
+
+    _, findings = review(repo, project("new"), project("old"), settings="new_tests = false")
+    assert "At index 9 diff: 'new' != 'old'" in findings[0].message
