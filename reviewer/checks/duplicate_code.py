@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reviewer.checks.function_shapes import body_of, is_substantial, shape_of, statement_count
 from reviewer.checks.head_tree import HeadTree, head_tree
 from reviewer.checks.python_edits import Edit, Function, PythonFile, definitions_in
 from reviewer.checks.samples import is_sample
@@ -13,8 +14,7 @@ from reviewer.results import Finding, Severity
 from reviewer.units.outline import fingerprint
 from reviewer.units.roles import path_role
 
-_LEAST_STATEMENTS, _MEDIUM_STATEMENTS = 3, 6
-_LEAST_EXPRESSIONS = 12
+_MEDIUM_STATEMENTS = 6
 _BLOCK_LINES, _MEDIUM_BLOCK_STATEMENTS = 15, 20
 _LEAST_BLOCK_STATEMENTS = 8
 _MAX_PROBES = 600
@@ -36,7 +36,7 @@ def check(scene: Scene) -> Iterator[Finding]:
     functions = [
         (edit, edit.new, _probes(edit.file.new.text, edit.new))
         for edit in edits
-        if edit.old is None and isinstance(edit.new, Function) and _is_substantial(edit.new)
+        if edit.old is None and isinstance(edit.new, Function) and is_substantial(edit.new)
     ][: _MAX_PROBES // 2]
     runs = [(file, run) for file in dict.fromkeys(edit.file for edit in edits) for run in _added_runs(file)]
     anchors = [(file, run, index) for file, run in runs for index in _anchors(run)][:_MAX_PROBES]
@@ -66,52 +66,21 @@ def check(scene: Scene) -> Iterator[Finding]:
     yield from map(_finding, groups if len(groups) <= 2 else [[copy for group in groups for copy in group]])
 
 
-def _body(node: Function) -> list[ast.stmt]:
-    return node.body[ast.get_docstring(node) is not None :]
-
-
-def _statements(node: Function) -> int:
-    return sum(isinstance(part, ast.stmt) for statement in _body(node) for part in ast.walk(statement))
-
-
-def _is_substantial(node: Function) -> bool:
-    if node.name.startswith("__") or _statements(node) < _LEAST_STATEMENTS:
-        return False
-    return sum(isinstance(part, ast.expr) for s in _body(node) for part in ast.walk(s)) >= _LEAST_EXPRESSIONS
-
-
-def _shape(node: Function) -> list[object]:
-    """The body, with local names numbered so that renaming them hides nothing."""
-    local = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)} | {node.name}
-    local |= {
-        part.id for part in ast.walk(node) if isinstance(part, ast.Name) and type(part.ctx) is ast.Store
-    }
-    numbers: dict[str, int] = {}
-    shape: list[object] = []
-    for part in (part for statement in _body(node) for part in ast.walk(statement)):
-        if isinstance(part, ast.Name) and part.id in local:
-            shape.append(numbers.setdefault(part.id, len(numbers)))
-        else:
-            fields = (value for _, value in ast.iter_fields(part) if not isinstance(value, ast.AST))
-            shape.append((type(part), [len(value) if isinstance(value, list) else value for value in fields]))
-    return shape
-
-
 def _code_lines(text: str) -> list[_Line]:
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return [(number, line) for number, line in lines if len(line) > 3 and not line.startswith("#")]
 
 
 def _probes(text: str, node: Function) -> list[str]:
-    lines = _code_lines("\n".join(text.split("\n")[_body(node)[0].lineno - 1 : node.end_lineno]))
+    lines = _code_lines("\n".join(text.split("\n")[body_of(node)[0].lineno - 1 : node.end_lineno]))
     return sorted((line for _, line in lines if line.isprintable()), key=len)[-2:]
 
 
 def _function_copy(scene: Scene, head: HeadTree, edit: Edit, node: Function, paths: list[str]) -> list[_Copy]:
     if not paths:
         return []
-    shape, path = _shape(node), edit.file.path
-    attributes = {part.attr for s in _body(node) for part in ast.walk(s) if isinstance(part, ast.Attribute)}
+    shape, path = shape_of(node), edit.file.path
+    attributes = {part.attr for s in body_of(node) for part in ast.walk(s) if isinstance(part, ast.Attribute)}
     new = {(other.file.path, other.name) for other in scene.edits() if other.old is None}
     for other_path in (p for p in paths if all(name in head.text(p) for name in attributes)):
         for name, other in definitions_in(head.tree(other_path)):
@@ -121,8 +90,8 @@ def _function_copy(scene: Scene, head: HeadTree, edit: Edit, node: Function, pat
                 is_new and (other_path, other.lineno) >= (path, node.lineno)
             ):
                 continue
-            if len(_body(other)) == len(_body(node)) and _shape(other) == shape:
-                severity: Severity = "medium" if _statements(node) >= _MEDIUM_STATEMENTS else "low"
+            if len(body_of(other)) == len(body_of(node)) and shape_of(other) == shape:
+                severity: Severity = "medium" if statement_count(node) >= _MEDIUM_STATEMENTS else "low"
                 original = f"{code(name)} in {code(other_path)}"
                 return [
                     _Copy(severity, path, node.lineno, node.end_lineno or 0, code(edit.name), original, name)

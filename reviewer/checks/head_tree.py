@@ -10,6 +10,16 @@ from reviewer.checks.python_edits import Side
 from reviewer.checks.scene import Scene
 from reviewer.checks.source import text_of
 
+# Where a name or a file may be mentioned, besides Python. Searching media and data too would be slow.
+_TEXT_SUFFIXES = "md mdx rst txt toml cfg ini yml yaml json sh html j2 jinja* js ts pyi pyx ipynb in mk"
+OTHER_TEXT = (
+    *(f"*.{suffix}" for suffix in _TEXT_SUFFIXES.split()),
+    "*[Mm]akefile",
+    "*[Jj]ustfile",
+    "*Dockerfile*",
+    "*Procfile",
+)
+
 _trees: "WeakKeyDictionary[Scene, HeadTree]" = WeakKeyDictionary()
 
 

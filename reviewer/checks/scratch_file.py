@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from reviewer.checks.head_tree import head_tree, times_named
+from reviewer.checks.head_tree import OTHER_TEXT, head_tree, times_named
 from reviewer.checks.samples import is_sample
 from reviewer.checks.scene import Scene
 from reviewer.checks.source import Source
@@ -45,8 +45,10 @@ def check(scene: Scene) -> Iterator[Finding]:
     if not suspects:
         return
     head = head_tree(scene)
-    holders = scene.head_files_holding({word for path in suspects for word in _words_for(path)})
-    texts = [head.text(path) for path in holders if path not in suspects and not path.endswith("ignore")]
+    holders = scene.head_files_holding(
+        {word for path in suspects for word in _words_for(path)}, "*.py", *OTHER_TEXT
+    )
+    texts = [head.text(path) for path in holders if path not in suspects]
     left = [path for path in suspects if not any(_refers_to(path, text) for text in texts)]
     if not left:
         return

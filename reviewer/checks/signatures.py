@@ -18,17 +18,30 @@ def has_plain_signature(function: Function) -> bool:
 
 
 def may_break_calls(old: Function, new: Function) -> bool:
-    def outline(arguments: ast.arguments) -> object:
-        groups = (arguments.posonlyargs, arguments.args, arguments.kwonlyargs)
-        optional = len(arguments.defaults), [default is None for default in arguments.kw_defaults]
-        return (
-            [[a.arg for a in group] for group in groups],
-            optional,
-            not arguments.vararg,
-            not arguments.kwarg,
-        )
+    before, after = old.args, new.args
+    was, now = _positional(before), _positional(after)
+    is_compatible = (
+        now[: len(was)] == was
+        and len(after.posonlyargs) <= len(before.posonlyargs)
+        and {a.arg for a in before.kwonlyargs} <= {a.arg for a in (*after.args, *after.kwonlyargs)}
+        and set(_required(after, 0)) <= set(_required(before, 0))
+        and (after.vararg or not before.vararg)
+        and (after.kwarg or not before.kwarg)
+    )
+    return not is_compatible and has_plain_signature(old) and has_plain_signature(new)
 
-    return has_plain_signature(old) and has_plain_signature(new) and outline(old.args) != outline(new.args)
+
+def _positional(arguments: ast.arguments) -> list[str]:
+    return [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)]
+
+
+def _required(arguments: ast.arguments, given: int) -> list[str]:
+    """What a call must name, after it has given so many arguments by position."""
+    positional = _positional(arguments)
+    named = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+    return positional[given : len(positional) - len(arguments.defaults)] + [
+        a.arg for a, default in named if not default
+    ]
 
 
 def misfit(function: Function, call: ast.Call, on_instance: bool) -> str | None:
@@ -36,7 +49,7 @@ def misfit(function: Function, call: ast.Call, on_instance: bool) -> str | None:
     arguments, decorators = function.args, _decorators(function)
     implicit = "classmethod" in decorators or (on_instance and "staticmethod" not in decorators)
     given = implicit + sum(not isinstance(argument, ast.Starred) for argument in call.args)
-    positional = [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)]
+    positional = _positional(arguments)
     keywords = [keyword.arg for keyword in call.keywords if keyword.arg]
     if given > len(positional) and not arguments.vararg:
         return "passes too many arguments"
@@ -47,8 +60,5 @@ def misfit(function: Function, call: ast.Call, on_instance: bool) -> str | None:
             return f"still passes {code(keyword)}"
     if len(keywords) < len(call.keywords) or given - implicit < len(call.args):
         return None
-    required = positional[given : len(positional) - len(arguments.defaults)]
-    required += [
-        a.arg for a, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True) if not default
-    ]
+    required = _required(arguments, given)
     return next((f"does not pass {code(name)}" for name in required if name not in keywords), None)

@@ -1,10 +1,11 @@
 """A call or an import that a changed signature, or a name that is gone, left behind."""
 
 import ast
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 
 from reviewer.checks.bindings import lost_names
-from reviewer.checks.head_tree import head_tree
+from reviewer.checks.head_tree import HeadTree, head_tree
 from reviewer.checks.python_edits import Function, definitions_in
 from reviewer.checks.references import Reference, references
 from reviewer.checks.resolver import UNKNOWN, Place, Resolver
@@ -30,20 +31,10 @@ def check(scene: Scene) -> Iterator[Finding]:
     if not gone and not changed:
         return
     head, resolver = head_tree(scene), Resolver(scene)
-    homes: dict[str, set[str]] = {}
-    for path, name in (*gone, *changed):
-        # A name that a module merely imported can only be reached through that module.
-        is_import = isinstance(gone.get((path, name)), (ast.Import, ast.ImportFrom))
-        module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
-        homes.setdefault(name.removesuffix(".__init__").rpartition(".")[2], set()).add(
-            module if is_import else ""
-        )
-    homes.pop("*", None)
-    holders = head.python_holding(homes)
-    paths = {p for name in homes for p in holders[name] if any(home in head.text(p) for home in homes[name])}
+    suspects = _suspects(head, gone, changed)
     stale: dict[str, dict[tuple[str, int], tuple[str, str]]] = {}
-    for path in sorted(paths, key=lambda path: (path_role(path) != "implementation", path)):
-        for use in () if is_sample(path) else references(head.tree(path), homes, {}):
+    for path in sorted(suspects, key=lambda path: (path_role(path) != "implementation", path)):
+        for use in () if is_sample(path) else references(head.tree(path), suspects[path], {}):
             parts = [use.parts, [*use.parts, "__init__"]] if use.call else [use.parts]
             places = [place for name in parts for place in resolver.follow(path, name, use.via)]
             for place in places[: places.index(UNKNOWN)] if UNKNOWN in places else places:
@@ -57,6 +48,32 @@ def check(scene: Scene) -> Iterator[Finding]:
                 stale.setdefault(place[0], {}).setdefault((path, use.line), (place[1], fault))
                 break
     yield from map(_finding, stale.values())
+
+
+def _suspects(head: HeadTree, gone: Collection[Place], changed: Collection[Place]) -> dict[str, set[str]]:
+    """The names that each file may use, judged by its text: parsing is what takes the time."""
+    wanted = []
+    for path, name in (*gone, *changed):
+        owner, _, word = name.removesuffix(".__init__").rpartition(".")
+        if owner:
+            wanted.append((owner, word, rf"\.{word}\b"))
+        elif (path, name) in changed:
+            wanted.append((word, word, rf"{word}(?<!def {word})(\(| as )"))
+        elif word != "*":
+            module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+            source = re.escape(module)
+            imported = rf" import (\([^)]{{0,5000}}|.{{0,500}})\b{word}\b"
+            pattern = rf"{source}(\.{word}\b| as |{imported})"
+            if path.endswith("__init__.py"):
+                wanted.append((word, word, rf"from \.+{imported}"))
+            wanted.append((module, word, pattern))
+    holders = head.python_holding({key for key, _, _ in wanted if key.isidentifier()})
+    suspects: dict[str, set[str]] = {}
+    for key, word, pattern in wanted:
+        for path in holders.get(key, ()):
+            if word in head.text(path) and re.search(pattern, head.text(path)):
+                suspects.setdefault(path, set()).add(word)
+    return suspects
 
 
 def _misfit(changed: _Signatures, place: Place, use: Reference) -> str:

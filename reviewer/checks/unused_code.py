@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from reviewer.checks.head_tree import head_tree, times_named
+from reviewer.checks.head_tree import OTHER_TEXT, head_tree, times_named
 from reviewer.checks.python_edits import Edit, Function, definitions_in
 from reviewer.checks.samples import is_sample
 from reviewer.checks.scene import Scene
@@ -29,7 +29,7 @@ def check(scene: Scene) -> Iterator[Finding]:
     new = [edit for edit in new if holders[_name(edit)] == [edit.file.path] and not _may_be_looked_up(edit)]
     if not new:
         return
-    others = [head.text(path) for path in scene.head_files_holding({*map(_name, new)}, ":!*.py")]
+    others = [head.text(path) for path in scene.head_files_holding({*map(_name, new)}, *OTHER_TEXT)]
     unused = [edit for edit in new if not any(times_named(_name(edit), text) for text in others)]
     owners = {(edit.file.path, edit.name) for edit in unused}
     unused = [edit for edit in unused if (edit.file.path, edit.name.rpartition(".")[0]) not in owners]
