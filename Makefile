@@ -20,7 +20,7 @@ tools:
 	sh scripts/install-tools.sh
 
 schemas: .venv/installed
-	for name in review measure triage settings; do $(BIN)/reviewer schema $$name --output docs/schemas/$$name.json; done
+	for name in review measure triage backtest settings; do $(BIN)/reviewer schema $$name --output docs/schemas/$$name.json; done
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

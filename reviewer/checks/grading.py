@@ -30,8 +30,8 @@ def grade(findings: Iterable[Finding], scene: Scene) -> Iterator[Finding]:
         line = _ignoring_line(finding, file) if file else None
         if file is None or line is None:
             yield finding
-        elif _times_ignored(finding.check, file.new_text) > _times_ignored(finding.check, file.old_text):
-            yield from [_silenced(finding, line)] if line in file.added_lines else []
+        elif _adds_ignore(file, finding.check, line):
+            yield _silenced(finding, line)
 
 
 def _set_for(finding: Finding, settings: Settings) -> Grade | None:
@@ -54,6 +54,18 @@ def _ignoring_line(finding: Finding, file: Source) -> int | None:
         ):
             return number
     return None
+
+
+def _adds_ignore(file: Source, check: str, line: int) -> bool:
+    """Editing a line that had the comment does not add it."""
+    hunks = file.changed.patch().hunks if line in file.added_lines else []
+    for hunk in hunks:
+        if hunk.new_start <= line < hunk.new_start + hunk.new_lines:
+            signs = {"+": 1, "-": -1}
+            return (
+                sum(signs.get(row.origin, 0) * _times_ignored(check, row.content) for row in hunk.lines) > 0
+            )
+    return False
 
 
 def _times_ignored(check: str, text: str) -> int:

@@ -23,7 +23,7 @@ from reviewer.settings import FailOn
 @options.repo
 @options.base
 @options.head
-@options.formats("markdown", "html")
+@options.formats("markdown", "sarif", "html")
 @options.output
 @options.python
 @click.option(
@@ -122,6 +122,10 @@ def _render(review: Review, output_format: str, history: SharedHistory, reposito
         from reviewer.report import html
 
         return html.render_review(review, history.populations, repository_url)
+    if output_format == "sarif":
+        from reviewer.report import sarif
+
+        return sarif.render(review)
     if output_format == "markdown":
         return markdown.render(review, repository_url)
     return json.render(review) if output_format == "json" else text.render_review(review)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from reviewer.backtest.results import Backtest
 from reviewer.cli import options
 from reviewer.cli.console import emit
 from reviewer.report import json
@@ -11,7 +12,13 @@ from reviewer.results import Measurement, Review
 from reviewer.settings import Settings
 from reviewer.triage.results import Triage
 
-_TYPES: dict[str, type] = {"review": Review, "measure": Measurement, "triage": Triage, "settings": Settings}
+_TYPES: dict[str, type] = {
+    "review": Review,
+    "measure": Measurement,
+    "triage": Triage,
+    "backtest": Backtest,
+    "settings": Settings,
+}
 
 
 @click.command("schema")

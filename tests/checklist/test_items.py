@@ -63,7 +63,7 @@ def test_zero_churn_with_another_meaning_is_read(repo):
 
 
 def test_an_item_keeps_its_fingerprint_until_its_code_changes(repo):
-    repo.change({"a.py": ""}, {"a.py": function("f", 3)})
+    repo.change({"a.py": "", "main.py": "from a import f\n"}, {"a.py": function("f", 3)})
     (first,) = repo.review(tests=False).checklist
     repo.commit({"a.py": "# A comment shifts it.\n" + function("f", 3)})
     (shifted,) = repo.review(tests=False).checklist

@@ -20,7 +20,7 @@ def changed(repo):
     return repo.change({"a.py": "x = 1\n"}, {"a.py": "def f():\n    return 2\n", "b.rs": "", "c.png": b"\0"})
 
 
-@pytest.mark.parametrize("name", ["review", "measure", "triage", "settings"])
+@pytest.mark.parametrize("name", ["review", "measure", "triage", "backtest", "settings"])
 def test_the_published_schemas_are_current(name):
     printed = CliRunner().invoke(cli, ["schema", name]).stdout
     assert printed == (SCHEMAS / f"{name}.json").read_text(), "run `make schemas`"

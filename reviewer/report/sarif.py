@@ -1,0 +1,51 @@
+"""A review's findings as SARIF 2.1.0."""
+
+from collections import Counter
+from importlib.metadata import version
+from urllib.parse import quote
+
+from reviewer.report.json import dump
+from reviewer.results import Finding, Review, Severity
+
+_LEVELS: dict[Severity, str] = {"high": "error", "medium": "warning", "low": "note"}
+
+
+def render(review: Review) -> str:
+    rules = list(dict.fromkeys(finding.check for finding in review.findings))
+    seen: Counter[str] = Counter()
+    results = []
+    for finding in review.findings:
+        name = f"{finding.check}:{finding.fingerprint}"
+        seen[name] += 1
+        results.append(_result(finding, rules.index(finding.check), f"{name}:{seen[name]}"))
+    driver = {
+        "name": "reviewer",
+        "version": version("premerge-reviewer"),
+        "rules": [_rule(name) for name in rules],
+    }
+    return dump({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]})
+
+
+def _rule(name: str) -> dict[str, object]:
+    summary = {"text": name.replace("-", " ").capitalize()}
+    manual = {"text": f"See `{name}` in docs/checks.md of reviewer."}
+    return {"id": name, "shortDescription": summary, "fullDescription": summary, "help": manual}
+
+
+def _result(finding: Finding, rule: int, fingerprint: str) -> dict[str, object]:
+    # A line of the base means nothing in the file that a viewer shows.
+    line = 1 if finding.in_base else finding.line or 1
+    place = {"artifactLocation": {"uri": quote(finding.path)}, "region": {"startLine": line}}
+    return {
+        "ruleId": finding.check,
+        "ruleIndex": rule,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": _literal(f"{finding.title}: {finding.message} {finding.question}")},
+        "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"reviewer/v1": fingerprint},
+    }
+
+
+def _literal(text: str) -> str:
+    """In a SARIF message, brackets make links and braces make placeholders."""
+    return text.translate(str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"}))
