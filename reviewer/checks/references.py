@@ -2,6 +2,7 @@
 
 import ast
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -21,7 +22,18 @@ class Reference(NamedTuple):
     call: ast.Call | None
 
 
-def references(node: ast.AST, names: Collection[str], local: _Locals, owner: str = "") -> Iterator[Reference]:
+def references(tree: ast.Module, text: str, names: Collection[str]) -> Iterator[Reference]:
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if any(name in line for name in names)]
+    return _within(tree, names, lines, {}, "")
+
+
+def _within(
+    node: ast.AST, names: Collection[str], lines: list[int], local: _Locals, owner: str
+) -> Iterator[Reference]:
+    if isinstance(node, ast.stmt):
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        if bisect_left(lines, first) == bisect_right(lines, node.end_lineno or first):
+            return
     if _is_guarded(node):
         return
     if isinstance(node, ast.ClassDef):
@@ -45,7 +57,7 @@ def references(node: ast.AST, names: Collection[str], local: _Locals, owner: str
             imported = via if isinstance(via, ast.stmt) else None
             yield Reference(target.lineno, parts, imported, isinstance(type_, list), call)
     for child in ast.iter_child_nodes(node):
-        yield from references(child, names, local, owner)
+        yield from _within(child, names, lines, local, owner)
 
 
 def _is_guarded(node: ast.AST) -> bool:

@@ -34,7 +34,7 @@ def check(scene: Scene) -> Iterator[Finding]:
     suspects = _suspects(head, gone, changed)
     stale: dict[str, dict[tuple[str, int], tuple[str, str]]] = {}
     for path in sorted(suspects, key=lambda path: (path_role(path) != "implementation", path)):
-        for use in () if is_sample(path) else references(head.tree(path), suspects[path], {}):
+        for use in () if is_sample(path) else references(head.tree(path), head.text(path), suspects[path]):
             parts = [use.parts, [*use.parts, "__init__"]] if use.call else [use.parts]
             places = [place for name in parts for place in resolver.follow(path, name, use.via)]
             for place in places[: places.index(UNKNOWN)] if UNKNOWN in places else places:
