@@ -46,7 +46,7 @@ def check(scene: Scene) -> Iterator[Finding]:
             continue
         file, line = min(places, key=lambda place: not _ships(place[0], scene))
         # It may come with another dependency, or be the module of one that this change declares.
-        in_doubt = module == "typing_extensions" or provides(locked, module) or _unexplained(scene, imports)
+        in_doubt = provides(locked, module) or _unexplained(scene, imports)
         severity: Severity = "medium" if _ships(file, scene) and not in_doubt else "low"
         groups.setdefault(severity, {})[module] = file, line
     yield from (_finding(severity, modules) for severity, modules in groups.items())

@@ -14,6 +14,7 @@ FIRES = {
         "medium",
         "`click`",
     ),
+    "a backport": ({}, {"shop/a.py": "from typing_extensions import Self\n"}, "medium", "typing_extensions"),
     "only locked": ({"uv.lock": 'name = "httpx"\n'}, {"shop/a.py": "import httpx\n"}, "low", "`httpx`"),
     "a loose script": ({}, {"scripts/a.py": "import httpx\n"}, "low", "`httpx`"),
 }
