@@ -19,12 +19,14 @@ class Checked(NamedTuple):
 
 def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
     findings, notes = list(from_tests), []
-    for name in STATIC_CHECKS:
+    for name, module in STATIC_CHECKS.items():
         if is_off_everywhere(name, scene.settings):
             continue
         try:
-            findings += import_module(f"reviewer.checks.{name.replace('-', '_')}").check(scene)
-        except (ReviewerError, OSError):
+            findings += import_module(f"reviewer.checks.{module}").check(scene)
+        except ReviewerError as error:
+            notes.append(f"The check `{name}` stopped: {error}")
+        except OSError:
             raise
         except RecursionError:
             notes.append(f"The check `{name}` stopped at code that is nested too deeply.")

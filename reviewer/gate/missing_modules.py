@@ -9,13 +9,13 @@ from reviewer.prose import code
 
 _NO_MODULE = re.compile(r"^(?:\w+: )?No module named '([\w.]+)'")
 _NO_NAME = re.compile(r"^(?:\w+: )?cannot import name '(\w+)' from")
-_MANIFEST = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile)$|requirements.*\.(txt|in)$")
-_REQUIREMENT = re.compile(
+MANIFEST = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile)$|requirements.*\.(txt|in)$")
+REQUIREMENT = re.compile(
     r"""(?:^[ \t]*|["']|_requires?\s*=\s*)([A-Za-z][\w.-]*)[ \t]*(?=[<>=!~;@\["'#\r]|$)""", re.MULTILINE
 )
 _BUILD_FILE = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|meson\.build|CMakeLists\.txt|\.gitignore)$")
 _BUILT_FROM = (".pyx", ".proto", ".c", ".cpp", ".rs")
-_DISTRIBUTIONS = {
+DISTRIBUTIONS = {
     "attr": "attrs",
     "bs4": "beautifulsoup4",
     "cv2": "opencv",
@@ -69,8 +69,8 @@ class MissingModules:
 
     def _declared(self, module: str) -> str | None:
         top = module.partition(".")[0].lower()
-        wanted = _DISTRIBUTIONS.get(top, top)
-        for requirement in _REQUIREMENT.findall(self._text_of(_MANIFEST)):
+        wanted = DISTRIBUTIONS.get(top, top)
+        for requirement in REQUIREMENT.findall(self._text_of(MANIFEST)):
             name = re.sub(r"[-.]", "_", requirement.lower())
             # As in PyYAML, python-dateutil, GitPython and psycopg2-binary.
             if re.fullmatch(rf"(py|python_)?{wanted}(python|_.+)?", name):

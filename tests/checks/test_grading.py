@@ -52,7 +52,7 @@ def test_an_ignore_that_the_change_takes_from_another_line_is_listed(repo):
 
 
 def test_a_check_that_breaks_costs_only_itself(repo, monkeypatch):
-    monkeypatch.setattr("reviewer.checks.placeholder.check", lambda scene: 1 / 0)
+    monkeypatch.setattr("reviewer.checks.shortcuts.placeholder.check", lambda scene: 1 / 0)
     review = repo.change({"a.py": ""}, {"a.py": "print(missing)\n"}).review(tests=False)
     assert [finding.check for finding in review.findings] == [CHECK]
     assert review.notes[0].startswith("The check `placeholder` stopped at a bug in reviewer")

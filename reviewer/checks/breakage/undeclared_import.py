@@ -1,0 +1,143 @@
+"""A new import of something that is not in the standard library, the project or its dependencies."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from reviewer.checks.breakage.dependencies import (
+    STANDARD_LIBRARY,
+    is_lock,
+    is_manifest,
+    provides,
+    requirements_in,
+)
+from reviewer.checks.head_tree import head_tree
+from reviewer.checks.python_edits import PythonFile
+from reviewer.checks.samples import is_sample
+from reviewer.checks.scene import Scene
+from reviewer.prose import code, listing
+from reviewer.results import Finding, Severity
+from reviewer.units.outline import fingerprint
+
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_LISTS_DEPENDENCIES = re.compile(r"dependenc|install_requires|\[packages\]")
+_INSTALL_LINE = re.compile(r"(?:pip3? install|uv add|importorskip\(|find_spec\(|--with )(.*)")
+_Found = tuple[PythonFile, int]
+
+
+def check(scene: Scene) -> Iterator[Finding]:
+    imports = _new_imports(scene)
+    if not imports:
+        return
+    head = head_tree(scene)
+    manifests = {path: head.text(path) for path in head.paths if is_manifest(path) and not is_sample(path)}
+    if not any("requirements" in path or _LISTS_DEPENDENCIES.search(t) for path, t in manifests.items()):
+        return
+    declared = requirements_in("\n".join(manifests.values()))
+    own = {part.partition(".")[0] for path in head.paths if _is_code(path) for part in path.split("/")}
+    unknown = {
+        module: places
+        for module, files in imports.items()
+        if module not in own and not module.endswith(("_pb2", "_pb2_grpc")) and not provides(declared, module)
+        if (places := [(file, line) for file in files if (line := _unguarded_line(file, module))])
+    }
+    if not unknown:
+        return
+    changed = {file.path for file in scene.files}
+    holders = head.python_holding(unknown)
+    locked = requirements_in("\n".join(head.text(path) for path in head.paths if is_lock(path)))
+    groups: dict[Severity, dict[str, _Found]] = {}
+    for module, places in unknown.items():
+        if any(module in _modules_in(head.text(path)) for path in holders[module] if path not in changed):
+            continue
+        file, line = min(places, key=lambda place: not _ships(place[0], scene))
+        # It may come with another dependency, or be the module of one that this change declares.
+        in_doubt = provides(locked, module) or _unexplained(scene, imports)
+        severity: Severity = "medium" if _ships(file, scene) and not in_doubt else "low"
+        groups.setdefault(severity, {})[module] = file, line
+    yield from (_finding(severity, modules) for severity, modules in groups.items())
+
+
+def _is_code(path: str) -> bool:
+    return path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd", ".c", ".cpp", ".rs"))
+
+
+def _modules_in(text: str) -> set[str]:
+    names = (name for first, rest in _IMPORT.findall(text) for name in (first or rest).split(","))
+    return {re.split(r"[.\s]", name.strip())[0] for name in names}
+
+
+def _new_imports(scene: Scene) -> dict[str, list[PythonFile]]:
+    """By text alone, which is quick. Those that matter are confirmed in the syntax tree."""
+    known = STANDARD_LIBRARY.union({""}, *(_modules_in(f.old_text) for f in scene.files if f.language))
+    imports: dict[str, list[PythonFile]] = {}
+    for file in scene.python_files:
+        if not is_sample(file.path) and file.role != "config":
+            for module in sorted(_modules_in(file.new.text) - known):
+                imports.setdefault(module, []).append(file)
+    return imports
+
+
+def _unguarded_line(file: PythonFile, module: str) -> int | None:
+    text = file.new.text
+    # A script may say for itself what it needs.
+    own_needs = " ".join(
+        [*_INSTALL_LINE.findall(text), text.partition("# /// script")[2].partition("# ///")[0]]
+    )
+    if provides(re.findall(r"\w+", own_needs.lower().replace("-", "_")), module):
+        return None
+    lines = []
+    pending: list[ast.AST] = [file.new.tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Import) and any(a.name.partition(".")[0] == module for a in node.names):
+            lines.append(node.lineno)
+        elif isinstance(node, ast.ImportFrom):
+            lines += (
+                [node.lineno] if not node.level and (node.module or "").partition(".")[0] == module else []
+            )
+        elif not _is_guard(node):
+            pending += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
+    return min(lines, default=None)
+
+
+def _is_guard(node: ast.AST) -> bool:
+    if isinstance(node, ast.Try):
+        caught = (ast.unparse(handler.type) if handler.type else "Exception" for handler in node.handlers)
+        return any(re.search(r"ImportError|ModuleNotFoundError|\b(Base)?Exception", name) for name in caught)
+    if isinstance(node, ast.With):
+        return any(re.search(r"(?i)import|ModuleNotFound", ast.unparse(item)) for item in node.items)
+    return isinstance(node, ast.If) and "__name__" not in ast.unparse(node.test)
+
+
+def _ships(file: PythonFile, scene: Scene) -> bool:
+    """Loose scripts and examples often need more than the project does."""
+    folder = file.path.rpartition("/")[0]
+    in_package = f"{folder}/__init__.py" in scene.change.head or "src" in folder.split("/")
+    return file.role == "test" or (file.role == "implementation" and (in_package or not folder))
+
+
+def _unexplained(scene: Scene, imports: dict[str, list[PythonFile]]) -> bool:
+    """Whether the change declares something that matches none of its new imports."""
+    return any(
+        not any(provides([requirement], module) for module in imports)
+        for file in scene.files
+        if is_manifest(file.path)
+        for requirement in requirements_in(file.new_text) - requirements_in(file.old_text)
+    )
+
+
+def _finding(severity: Severity, modules: dict[str, _Found]) -> Finding:
+    file, line = next(iter(modules.values()))
+    verb = "is" if len(modules) == 1 else "are"
+    return Finding(
+        check="undeclared-import",
+        severity=severity,
+        path=file.path,
+        line=line,
+        title="Undeclared import",
+        message=f"{listing([code(module) for module in modules])} {verb} newly imported, but not in the "
+        "standard library, the project or its declared dependencies.",
+        question="Will a fresh install have it?",
+        fingerprint=fingerprint(*sorted(modules)),
+    )

@@ -1,0 +1,89 @@
+"""What a change did outside its tests, which may explain what it did to them."""
+
+import ast
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from reviewer.checks.python_edits import own_nodes
+from reviewer.checks.scene import Scene
+from reviewer.checks.testing.suite import last_name, nodes_in
+
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_SHORTEST_MESSAGE = 9
+# About one statement.
+_TRIMMED_NODES = 8
+
+
+class Product:
+    def __init__(self, scene: Scene) -> None:
+        self._files = [file for file in scene.files if file.role not in ("test", "docs")]
+        self._edits = scene.edits("implementation")
+        self.changed = any(file.role == "implementation" for file in self._files)
+
+    def lost(self, node: ast.AST) -> bool:
+        """Whether the code names, or quotes, something that the change took out of the product."""
+        if not self._lost_words.isdisjoint(_words_in(node)):
+            return True
+        quotes = _messages(nodes_in(node))
+        return any(
+            quote in message or message in quote for quote in quotes for message in self._lost_messages
+        )
+
+    def trimmed(self, node: ast.AST) -> bool:
+        """Whether the code names a definition, or the class of one, that now does markedly less."""
+        return not self._trimmed_names.isdisjoint(_words_in(node))
+
+    @cached_property
+    def _trimmed_names(self) -> set[str]:
+        return {
+            part
+            for edit in self._edits
+            if edit.old and len([*own_nodes(edit.old)]) - len([*own_nodes(edit.new)]) >= _TRIMMED_NODES
+            for part in edit.old_name.split(".")
+        }
+
+    @cached_property
+    def _lost_words(self) -> set[str]:
+        gone: set[str] = set()
+        arrived: set[str] = set()
+        for file in self._files:
+            old, new = (set(_WORD.findall(text)) for text in (file.old_text, file.new_text))
+            gone |= old - new
+            arrived |= new - old
+        deleted = {edit.name.rpartition(".")[2] for edit in self._edits if not edit.new}
+        deleted -= {edit.name.rpartition(".")[2] for edit in self._edits if edit.new}
+        return {word for word in (gone - arrived) | deleted if len(word) > 2 and not word.isdigit()} - {
+            "self"
+        }
+
+    @cached_property
+    def _lost_messages(self) -> set[str]:
+        before = _messages(node for edit in self._edits for node in own_nodes(edit.old))
+        after = _messages(node for edit in self._edits for node in own_nodes(edit.new)) if before else set()
+        # Docstrings hold too many phrases to say anything.
+        return {message for message in before - after if "\n" not in message}
+
+
+@lru_cache(maxsize=1)
+def product_of(scene: Scene) -> Product:
+    return Product(scene)
+
+
+def _messages(nodes: Iterable[ast.AST]) -> set[str]:
+    texts = (n.value.strip() for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
+    return {text for text in texts if len(text) >= _SHORTEST_MESSAGE and " " in text}
+
+
+def _words_in(node: ast.AST) -> set[str]:
+    """The names that code uses, and those of its strings that could be names, keys, options or routes."""
+    words: set[str] = set()
+    for found in nodes_in(node):
+        if isinstance(found, ast.Constant) and isinstance(found.value, str):
+            parts = _WORD.findall(found.value)
+            words.update(part for part in parts if " " not in found.value or "_" in part or "-" in part)
+        elif isinstance(found, (ast.Name, ast.Attribute)):
+            words.add(last_name(found))
+        elif isinstance(found, (ast.keyword, ast.alias)):
+            words.add(getattr(found, "arg", None) or getattr(found, "name", ""))
+    return words
