@@ -16,7 +16,8 @@ from statistics import median
 import click
 
 import reviewer
-from reviewer.gate.gate import GateResult, TestPlan, run_gate
+from reviewer.gate.gate import run_gate
+from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_change
 from reviewer.pipeline import review_change

@@ -54,8 +54,16 @@ class PassedTrees:
                 old.unlink()
 
     def _path(self, tree: str) -> Path:
-        key = ascii([tree, self._settings.test_command, self._environment])
+        key = ascii([tree, self._settings.test_command, self._environment, self._node_packages])
         return self._folder / blake2b(key.encode(), digest_size=16).hexdigest()
+
+    @property
+    def _node_packages(self) -> list[int]:
+        """Every package manager rewrites a dotted file there when it installs."""
+        folders = [copy / "node_modules" for copy in working_copies(self._repository)]
+        return sorted(
+            path.stat().st_mtime_ns for folder in folders for path in folder.glob(".*") if path.is_file()
+        )
 
     @cached_property
     def _environment(self) -> bytes:

@@ -20,7 +20,8 @@ from hooks.refs import PushedBranch, from_git, from_pre_commit
 from reviewer.authorship.marks import find_authorship
 from reviewer.cli.console import progress_display
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import GateResult, TestPlan, run_gate
+from reviewer.gate.gate import run_gate
+from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot

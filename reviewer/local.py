@@ -47,7 +47,7 @@ class LocalChange:
         pull_request: "PullRequest | None" = None,
         progress: Progress = silent,
     ) -> Review:
-        from reviewer.gate.gate import TestPlan
+        from reviewer.gate.plan import TestPlan
         from reviewer.git.checkout import has_uncommitted_changes
         from reviewer.pipeline import NOT_RUN, review_change
 

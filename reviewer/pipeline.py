@@ -14,7 +14,8 @@ from reviewer.checklist.untested import untested_definitions, untested_findings
 from reviewer.checklist.verdict import decide
 from reviewer.checks.run import run_checks
 from reviewer.checks.scene import Scene
-from reviewer.gate.gate import GateResult, TestPlan, run_gate
+from reviewer.gate.gate import run_gate
+from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of
 from reviewer.progress import Progress, silent

@@ -7,6 +7,8 @@ NODE_MAJOR=24
 EMULATE=0.12.2 # Keep pinned: other versions under this name are a different program.
 OPENAPI=24.0.0
 SARIF_SCHEMA=1.0.0-beta.0
+VITEST=5.1.2
+JEST=29.7.0
 ACT=0.2.87
 ACTIONLINT=1.7.12
 
@@ -74,6 +76,8 @@ from_npm @octokit/openapi "$OPENAPI"
 # The other descriptions take 400 MB.
 find "$tools/npm/node_modules/@octokit/openapi/generated" -name '*.json' ! -name api.github.com.json -delete
 from_npm @microsoft/jest-sarif "$SARIF_SCHEMA"
+from_npm vitest "$VITEST"
+from_npm jest "$JEST"
 pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"
 from_debian ip iproute2

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from reviewer.action.inputs import Inputs, Job
 from reviewer.errors import ReviewerError
 from reviewer.gate.environment import for_tests
-from reviewer.gate.gate import GateResult, TestPlan, run_gate
+from reviewer.gate.gate import javascript_suites, run_gate
+from reviewer.gate.javascript.packages import is_installed
+from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.gate.workspace import interpreter_for
 from reviewer.git.change import Change
 from reviewer.github.checks import CheckReader
@@ -18,7 +20,7 @@ from reviewer.settings import Settings
 # These run a stranger's pull request with the repository's secrets and a token that can write.
 _PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")
 _WHAT_TO_ADD = (
-    "No tests could run in this job. Put the step after the one that installs pytest, "
+    "No tests could run in this job. Put the step after the one that installs the test runner, "
     "or give it `junit` or `test-command`."
 )
 
@@ -35,7 +37,7 @@ def find_results(
     event: str, inputs: Inputs, job: Job, change: Change, settings: Settings, github: GitHubRepository
 ) -> GateResult:
     may_run = inputs.run_tests and event not in _PRIVILEGED_EVENTS
-    if inputs.junit or (may_run and (settings.test_command or _has_pytest(inputs, change))):
+    if inputs.junit or (may_run and (settings.test_command or _has_a_runner(inputs, change))):
         plan = TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
         return run_gate(change, plan, settings, silent)
     # This job waits for us, so it does not count; but one that has failed must not pass by its absence.
@@ -44,6 +46,10 @@ def find_results(
     return GateResult(replace(outcome, notes=(*outcome.notes, _WHAT_TO_ADD)) if may_run else outcome)
 
 
-def _has_pytest(inputs: Inputs, change: Change) -> bool:
+def _has_a_runner(inputs: Inputs, change: Change) -> bool:
+    copy = change.repository.work_tree
+    for suite in javascript_suites(change):
+        if copy and is_installed(suite.runner, copy / suite.folder, copy):
+            return True
     found = interpreter_for(change, inputs.python, for_tests(os.environ))
     return found is not None and found.has_pytest

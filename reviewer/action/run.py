@@ -14,7 +14,7 @@ from reviewer.audience import reason_for_silence
 from reviewer.checklist.jobs import JobResult
 from reviewer.cli.main import EXIT_VERDICT
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import GateResult
+from reviewer.gate.plan import GateResult
 from reviewer.git.repository import Repository
 from reviewer.github.client import GitHubRepository, PostingRefused, connect
 from reviewer.github.clone import fetch_subject

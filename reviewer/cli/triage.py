@@ -9,7 +9,7 @@ from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import TestPlan
+from reviewer.gate.plan import TestPlan
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import default_branch, resolve
 from reviewer.git.snapshot import Snapshot

@@ -1,7 +1,7 @@
 """Whose fault a failure is: the change's, the base's, the environment's, or chance."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -25,10 +25,13 @@ def blame_environment(outcome: TestOutcome, record: Record, change: Change) -> T
     missing = MissingModules(change)
     if record.broken_conftest:
         return replace(outcome, reason=missing.remedy(record.broken_conftest.cause) or outcome.reason)
+    return excuse(outcome, record, missing.remedy)
+
+
+def excuse(outcome: TestOutcome, record: Record, remedy_for: Callable[[str], str | None]) -> TestOutcome:
+    """Set aside the failures whose cause has a remedy outside the change."""
     causes = {test: record.results[test].cause for test in outcome.failed}
-    remedies = {
-        cause: remedy for cause in dict.fromkeys(causes.values()) if (remedy := missing.remedy(cause))
-    }
+    remedies = {cause: remedy for cause in dict.fromkeys(causes.values()) if (remedy := remedy_for(cause))}
     excused = [test for test, cause in causes.items() if cause in remedies]
     if not excused:
         return outcome

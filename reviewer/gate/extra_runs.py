@@ -8,8 +8,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reviewer.gate.interpreter import Interpreter
-from reviewer.gate.pytest_runner import Selection, run_pytest
+from reviewer.gate.pytest_runner import Selection
 from reviewer.gate.record import Record
 from reviewer.gate.workspace import Workspace
 from reviewer.progress import Progress
@@ -33,7 +32,7 @@ class Undone:
 @dataclass
 class ExtraRuns:
     lay_out: Callable[[str], AbstractContextManager[Workspace]]
-    interpreter: Interpreter
+    runner: Callable[[Workspace, float, Selection], Record]
     seconds: float
     # By `time.monotonic`, for all runs together.
     deadline: float
@@ -51,7 +50,7 @@ class ExtraRuns:
         self.progress(job.capitalize())
         with self.lay_out(commit) as place:
             _write_over(place.checkout, overlay or {})
-            record = run_pytest(place, self.interpreter, seconds, selection)
+            record = self.runner(place, seconds, selection)
         if record.ended and record.ended.stopped:
             self.undone.add(job, f"{record.ended.stopped}; see `extra_run_timeout`")
         return record

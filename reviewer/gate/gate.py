@@ -1,10 +1,8 @@
 """Learning whether the tests pass at the commit under review."""
 
-import math
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,43 +10,25 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.gate.command_runner import run_command
 from reviewer.gate.environment import for_tests
-from reviewer.gate.examination import examine, examine_command, undone_without_pytest
-from reviewer.gate.extra_runs import ExtraRuns, Undone
+from reviewer.gate.examination import examine_command, undone_without_pytest
+from reviewer.gate.javascript.gate import gate_suite
+from reviewer.gate.javascript.packages import lend_packages
+from reviewer.gate.javascript.suites import Suite, suites_around
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
-from reviewer.gate.line_coverage import COVERAGE, NO_TRACER, Tracing, files_to_trace
-from reviewer.gate.pytest_runner import run_pytest
+from reviewer.gate.plan import GateResult, TestPlan
+from reviewer.gate.python_gate import gate_pytest
 from reviewer.gate.suite_change import SuiteChange
-from reviewer.gate.workspace import interpreter_for, project_of, workspace
+from reviewer.gate.workspace import interpreter_for, working_copies, workspace
 from reviewer.git.change import Change
 from reviewer.progress import Progress
-from reviewer.prose import code, count
-from reviewer.results import Finding, TestOutcome
+from reviewer.prose import code, count, listing
+from reviewer.results import TestOutcome
 from reviewer.settings import Settings
+from reviewer.units.languages import language_of
+from reviewer.units.roles import path_role
 
-
-@dataclass(frozen=True)
-class TestPlan:
-    """How to get results: by running pytest or `settings.test_command`, or from `junit` files alone."""
-
-    __test__ = False
-
-    python: str | None = None
-    junit: tuple[str, ...] = ()
-    # With `junit`: run the command that writes those files.
-    command_writes_junit: bool = False
-    # Whether more runs may follow the first.
-    deep: bool = True
-    # When those must end, by `time.monotonic`.
-    deadline: float = math.inf
-
-
-@dataclass(frozen=True)
-class GateResult:
-    outcome: TestOutcome
-    findings: tuple[Finding, ...] = ()
-    # For each changed file, the head's lines that no test ran.
-    unrun_lines: Mapping[str, frozenset[int]] = field(default_factory=dict)
+_GRAVEST_FIRST = ("failed", "unconfirmed", "passed")
 
 
 def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> GateResult:
@@ -57,43 +37,58 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
         undone = undone_without_pytest(outcome, SuiteChange(change, settings))
         return GateResult(replace(outcome, notes=(*outcome.notes, *undone)))
     environ = for_tests(os.environ)
-    interpreter = interpreter_for(change, plan.python, environ)
-    python = str(interpreter.path) if interpreter else None
     if settings.test_command:
         progress("Running the test command")
+        interpreter = interpreter_for(change, plan.python, environ)
         with workspace(change.repository, change.head_commit, interpreter, environ) as place:
+            lend_packages(working_copies(change.repository), place.checkout)
             outcome = run_command(place, settings.test_command, plan.junit, settings.test_timeout)
             leaked = place.leaked_modules()
         source = f"the command {code(settings.test_command)}"
         outcome = replace(outcome, source=source, notes=(*outcome.notes, *place.notes))
         return GateResult(*examine_command(outcome, leaked, SuiteChange(change, settings)))
-    if interpreter is None:
-        return GateResult(
-            TestOutcome(
-                status="unconfirmed", reason="no Python was found; pass `--python` or `--test-command`"
-            )
-        )
-    source = f"pytest on Python {'.'.join(map(str, interpreter.version))} (from {interpreter.found_by})"
-    if not interpreter.has_pytest:
-        reason = (
-            "pytest is not installed for this interpreter; install it, or pass `--python` or `--test-command`"
-        )
-        return GateResult(TestOutcome(status="unconfirmed", reason=reason, python=python, source=source))
-    progress("Running the tests")
-    project = project_of(change)
-    lay_out = partial(workspace, change.repository, interpreter=interpreter, environ=environ, project=project)
-    runs = ExtraRuns(lay_out, interpreter, settings.extra_run_timeout, plan.deadline, progress, Undone())
-    traced = files_to_trace(change, settings) if plan.deep else []
-    with lay_out(change.head_commit) as place:
-        tracing = Tracing(place, traced) if traced and settings.coverage else None
-        record = run_pytest(tracing.place if tracing else place, interpreter, settings.test_timeout)
-        unrun = tracing.unrun_lines() if tracing else None
-    if traced and unrun is None:
-        runs.undone.add(COVERAGE, NO_TRACER if tracing else "`coverage` is off")
-    outcome, findings = examine(record, SuiteChange(change, settings), runs, settings, plan.deep)
-    outcome = replace(outcome, python=python, source=source, notes=(*outcome.notes, *place.notes))
-    # A run that broke off leaves lines unrun through no fault of theirs.
-    return GateResult(outcome, findings, unrun if unrun and outcome.status == "passed" else {})
+    suites = javascript_suites(change)
+    outcomes = [gate_suite(suite, change, plan, settings, environ, progress) for suite in suites]
+    if suites and not _needs_pytest(change):
+        return GateResult(_together(outcomes))
+    result = gate_pytest(change, plan, settings, environ, progress)
+    return GateResult(_together([result.outcome, *outcomes]), result.findings, result.unrun_lines)
+
+
+def javascript_suites(change: Change) -> list[Suite]:
+    """Those around the changed files. A change to Python leaves them alone, if it has tests of its own."""
+    if _families(change) == {"python"} and not any(f.path.endswith("package.json") for f in change.files):
+        return [] if _has_python_tests(change) else suites_around(change.head, ["package.json"])
+    return suites_around(change.head, [file.path for file in change.files] or ["package.json"])
+
+
+def _needs_pytest(change: Change) -> bool:
+    return _families(change) != {"typescript"} and _has_python_tests(change)
+
+
+def _families(change: Change) -> set[str]:
+    return {language.family for file in change.files if (language := language_of(file.path))}
+
+
+def _has_python_tests(change: Change) -> bool:
+    return any(path.endswith(".py") and path_role(path) == "test" for path, _ in change.head.blobs())
+
+
+def _together(outcomes: Sequence[TestOutcome]) -> TestOutcome:
+    if len(outcomes) == 1:
+        return outcomes[0]
+    gravest = min(outcomes, key=lambda outcome: _GRAVEST_FIRST.index(outcome.status))
+    lists = ("failed", "already_failing", "flaky", "failures", "notes")
+    return replace(
+        gravest,
+        reason=gravest.reason and f"{gravest.reason} ({gravest.source or 'pytest'})",
+        passed=sum(outcome.passed for outcome in outcomes),
+        skipped=sum(outcome.skipped for outcome in outcomes),
+        seconds=round(sum(outcome.seconds or 0 for outcome in outcomes), 1),
+        source=listing([outcome.source for outcome in outcomes if outcome.source], 10),
+        python=outcomes[0].python,
+        **{name: tuple(dict.fromkeys(chain(*(getattr(one, name) for one in outcomes)))) for name in lists},
+    )
 
 
 def _from_reports(patterns: tuple[str, ...]) -> TestOutcome:

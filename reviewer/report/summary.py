@@ -11,7 +11,7 @@ from reviewer.results import (
     TestOutcome,
     Verdict,
 )
-from reviewer.units.languages import family_of
+from reviewer.units.languages import family_of, title_of
 
 SHOWN_ITEMS = 5
 CAVEAT = "Size shows where to look, not whether the logic is right."
@@ -95,7 +95,7 @@ def size_sentence(measurement: Measurement) -> str:
         incomplete = "" if totals.complete else ", not counting what could not be measured"
         sentences.append(
             f"Net {signed(totals.net_units)} units, churn {totals.churn:,}{moves} "
-            f"in {count(len(files), f'{language} implementation file')}{incomplete}."
+            f"in {count(len(files), f'{title_of(language)} implementation file')}{incomplete}."
         )
     return " ".join(sentences) or "No implementation code was measured."
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reviewer.baseline.shared import SharedHistory
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import TestPlan
+from reviewer.gate.plan import TestPlan
 from reviewer.git.history import commits_of, read_commit
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_change, resolve

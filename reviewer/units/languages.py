@@ -29,13 +29,17 @@ class Language(NamedTuple):
         return cast(Reader, import_module(self.module))
 
 
-LANGUAGES = (Language("python", "python", (".py", ".pyi", ".pyw"), "reviewer.units.python.reader"),)
+LANGUAGES = (
+    Language("python", "python", (".py", ".pyi", ".pyw"), "reviewer.units.python.reader"),
+    Language("typescript", "typescript", (".ts", ".tsx", ".mts", ".cts"), "reviewer.units.typescript.reader"),
+    Language("javascript", "typescript", (".js", ".jsx", ".mjs", ".cjs"), "reviewer.units.typescript.reader"),
+)
+_TITLES = {"python": "Python", "typescript": "TypeScript or JavaScript"}
 
 # Source that we cannot measure, and so must not pass over in silence.
 _OTHER_SOURCE = re.compile(
     r"\.(c|cc|cpp|cxx|h|hh|hpp|cu|m|mm|cs|fs|go|rs|zig|java|kt|kts|scala|groovy|clj|swift|dart|rb|php|pl|pm"
-    r"|lua|r|jl|ex|exs|erl|hs|ml|elm|nim|sol|sh|bash|zsh|fish|ps1|bat|sql|pyx|pxd|vue|svelte|astro|f90"
-    r"|ts|tsx|mts|cts|js|jsx|mjs|cjs)$",
+    r"|lua|r|jl|ex|exs|erl|hs|ml|elm|nim|sol|sh|bash|zsh|fish|ps1|bat|sql|pyx|pxd|vue|svelte|astro|f90)$",
     re.IGNORECASE,
 )
 
@@ -54,6 +58,10 @@ def is_comparable(old_path: str, new_path: str) -> bool:
     """Whether the file at one path can be measured against the file at the other."""
     old, new = (language and language.family for language in map(language_of, (old_path, new_path)))
     return old == new and is_source(old_path) == is_source(new_path)
+
+
+def title_of(family: str) -> str:
+    return _TITLES.get(family, family)
 
 
 def is_source(path: str) -> bool:

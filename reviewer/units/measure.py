@@ -14,7 +14,7 @@ from reviewer.units.definitions import changed_definitions
 from reviewer.units.languages import family_of, is_source, language_of
 from reviewer.units.outline import Outline, branches_of
 from reviewer.units.roles import is_migration
-from reviewer.units.unmeasurable import TOO_LARGE, UNSUPPORTED, Unmeasurable
+from reviewer.units.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 
@@ -57,6 +57,8 @@ def compare_files(
                 raise Unmeasurable(UNSUPPORTED)
             new = _outline(file.new, file.path, whole_files)
             old = _outline_of_base(file, whole_files)
+            if _unread_code(old) != _unread_code(new):
+                raise Unmeasurable(UNKNOWN_SYNTAX)
         except Unmeasurable as error:
             compared[file.path] = error.with_traceback(None)
         else:
@@ -75,6 +77,10 @@ def _outline(blob: Blob | None, path: str, whole_files: bool) -> Outline:
         raise Unmeasurable(TOO_LARGE, f"over {MAX_FILE_BYTES // 2**20} MiB")
     reader = language.reader()
     return (reader.read_whole if whole_files else reader.read)(blob.data, path)
+
+
+def _unread_code(outline: Outline) -> list[bytes]:
+    return [part.tree for part, _ in outline if part.unread]
 
 
 def _outline_of_base(file: ChangedFile, whole_files: bool) -> Outline:

@@ -26,6 +26,8 @@ class Part(NamedTuple):
     branches: int
     line: int
     end_line: int
+    # Whether the parser failed somewhere in it, so that its units are a guess.
+    unread: bool = False
 
 
 # A file's parts in order, each with the number to add to its lines. Versions of a file share parts.

@@ -15,7 +15,7 @@ _VENDORED = re.compile(
 _MIGRATION = re.compile(r"(^|/)(migrations|alembic/versions|db/migrate)/")
 _GENERATED = re.compile(
     r"(^|/)(_{0,2}generated_{0,2}/|dist/(?!.*\.pyi?$))|_pb2(_grpc)?\.pyi?$|[._]pb\.(go|js|ts|cc|h)$"
-    r"|[._]generated\.\w+$"
+    r"|[._]generated\.\w+$|\.gen\.[jt]sx?$|\.d\.[cm]?ts$|(^|/)\.(next|nuxt|yarn)/.*\.[cm]?js$"
     r"|[.-]min\.([cm]?js|css)$|\.bundle\.[cm]?js$|\.(js|css)\.map$"
 )
 _TEST = re.compile(

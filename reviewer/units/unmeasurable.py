@@ -1,6 +1,8 @@
 """Why a source file has no unit counts."""
 
 DOES_NOT_PARSE = "does not parse"
+# Unlike the above, this says nothing against the code.
+UNKNOWN_SYNTAX = "syntax that our parser does not know"
 TOO_DEEP = "too deep"
 TOO_LARGE = "too large"
 UNSUPPORTED = "language not supported"

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from hooks.base import EMPTY_TREE
-from reviewer.gate.gate import TestPlan, run_gate
+from reviewer.gate.gate import run_gate
+from reviewer.gate.plan import TestPlan
 from reviewer.git.change import read_change
 from reviewer.git.repository import Repository
 from reviewer.progress import silent

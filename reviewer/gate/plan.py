@@ -1,0 +1,31 @@
+"""What the gate is asked, and what it answers."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from reviewer.results import Finding, TestOutcome
+
+
+@dataclass(frozen=True)
+class TestPlan:
+    """How to get results: by running pytest or `settings.test_command`, or from `junit` files alone."""
+
+    __test__ = False
+
+    python: str | None = None
+    junit: tuple[str, ...] = ()
+    # With `junit`: run the command that writes those files.
+    command_writes_junit: bool = False
+    # Whether more runs may follow the first.
+    deep: bool = True
+    # When those must end, by `time.monotonic`.
+    deadline: float = math.inf
+
+
+@dataclass(frozen=True)
+class GateResult:
+    outcome: TestOutcome
+    findings: tuple[Finding, ...] = ()
+    # For each changed file, the head's lines that no test ran.
+    unrun_lines: Mapping[str, frozenset[int]] = field(default_factory=dict)

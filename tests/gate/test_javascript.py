@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from tests.support.programs import require_npm_file, search_path
+
+SUM = "module.exports = (a, b) => a + b\n"
+TEST = """const sum = require('./sum.cjs')
+
+describe('sum', () => {
+  it('adds', () => expect(sum(1, 2)).toBe(3))
+})
+"""
+SCRIPTS = {"vitest": "tsc && vitest --globals", "jest": "jest"}
+
+
+def install(repo, runner, folder="."):
+    packages = repo.path / folder / "node_modules"
+    packages.mkdir(parents=True)
+    lent = require_npm_file(f"{runner}/package.json").parents[1]
+    for name in (".bin", runner):
+        (packages / name).symlink_to(lent / name)
+
+
+def files(runner, folder=".", **manifest):
+    manifest = json.dumps({"scripts": {"test": SCRIPTS[runner]}, **manifest})
+    named = {"package.json": manifest, "sum.cjs": SUM, "sum.test.js": TEST}
+    return {".gitignore": "node_modules\n", **{f"{folder}/{name}": text for name, text in named.items()}}
+
+
+@pytest.fixture(autouse=True)
+def node(monkeypatch):
+    monkeypatch.setenv("PATH", search_path())
+
+
+@pytest.fixture(params=["vitest", "jest"])
+def runner(request, repo):
+    install(repo, request.param)
+    return request.param
+
+
+def test_the_commit_passes_whatever_the_working_copy_holds(repo, runner):
+    repo.change(files(runner), {"sum.cjs": SUM.replace("a + b", "b + a")})
+    repo.write({"sum.cjs": "throw new Error()"})
+    tests = repo.review().tests
+    assert (tests.status, tests.passed, tests.source) == ("passed", 1, runner), tests.reason
+    assert sorted(path.name for path in (repo.path / "node_modules").iterdir()) == [".bin", runner]
+
+
+def test_a_new_failure_blocks_and_an_old_one_does_not(repo, runner):
+    before = files(runner) | {"old.test.js": "it('never did', () => expect(1).toBe(2))\n"}
+    review = repo.change(before, {"sum.cjs": SUM.replace("+", "-")}).review()
+    (failure,) = review.tests.failures
+    assert (review.verdict, failure.test, failure.line) == ("blocked", "sum.test.js::sum > adds", 4)
+    assert "-1" in failure.message.partition("\n")[0]
+    assert review.tests.already_failing == ("old.test.js::never did",)
+
+
+def test_a_package_that_is_declared_and_not_installed_is_no_failure(repo, runner):
+    after = files(runner, dependencies={"left-out": "1"}) | {"./sum.cjs": "require('left-out')\n" + SUM}
+    tests = repo.change(files(runner), after).review().tests
+    assert tests.status == "unconfirmed"
+    assert "`left-out` is declared but not installed" in tests.reason
+
+
+@pytest.mark.parametrize(
+    ("test", "reason"),
+    [(TEST.replace("it(", "it.skip("), "nothing ran"), ("process.exit(0)", "wrote no report")],
+)
+def test_green_that_means_nothing(repo, test, reason):
+    install(repo, "jest")
+    tests = repo.change(files("jest"), {"sum.test.js": test}).review().tests
+    assert (tests.status, reason in tests.reason) == ("unconfirmed", True)
+
+
+def test_a_runner_that_is_not_installed(repo):
+    tests = repo.change(files("vitest"), {"sum.cjs": ""}).review().tests
+    assert tests.reason.startswith("vitest is not installed; install the packages")
+
+
+def test_a_workspace_package_comes_from_the_commit(repo):
+    install(repo, "jest")
+    (repo.path / "node_modules/library").symlink_to("../library")
+    library = {"library/package.json": '{"name": "library"}', "library/index.js": SUM}
+    repo.change(files("jest") | library | {"./sum.cjs": "module.exports = require('library')"}, {"a.js": ""})
+    repo.write({"library/index.js": "throw new Error()"})
+    assert repo.review().tests.status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("changed", "sources"),
+    [(["a.py"], ["pytest"]), (["web/a.js"], ["jest"]), (["a.py", "web/a.js"], ["pytest", "jest"])],
+)
+def test_each_suite_that_applies_runs(repo, changed, sources):
+    install(repo, "jest", "web")
+    repo.change(files("jest", "web") | {"test_a.py": "def test_a(): pass"}, dict.fromkeys(changed, ""))
+    tests = repo.review().tests
+    assert (tests.status, tests.passed) == ("passed", len(sources))
+    assert [name for name in ("pytest", "jest") if name in tests.source] == sources
