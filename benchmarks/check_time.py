@@ -1,0 +1,53 @@
+"""The CPU time that the checks add to one change's review, in all and by check.
+
+python benchmarks/check_time.py PATH BASE HEAD
+
+The time includes loading the checks, and the `git` and `ruff` that they start. Reading and parsing that
+several checks share is charged to the first that asks for it.
+"""
+
+import os
+import time
+
+import click
+
+from reviewer.checks.names import STATIC_CHECKS
+from reviewer.checks.run import run_checks
+from reviewer.checks.scene import Scene
+from reviewer.git.repository import Repository
+from reviewer.git.revisions import find_change
+from reviewer.settings import Settings
+from reviewer.units.measure import compare_files
+from reviewer.units.roles import assign_roles
+
+
+def cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+@click.command()
+@click.argument("path", type=click.Path(exists=True))
+@click.argument("base")
+@click.argument("head")
+def main(path: str, base: str, head: str) -> None:
+    repository, settings = Repository.open(path), Settings()
+
+    change = find_change(repository, base, head)
+    roles = assign_roles(change, settings.roles)
+    scene = Scene(change, settings, roles, compare_files(change.files, roles))
+    seconds = {}
+    for check in STATIC_CHECKS:
+        scene.settings = Settings(checks={name: "off" for name in STATIC_CHECKS if name != check})
+        started = cpu_seconds()
+        checked = run_checks(scene)
+        seconds[check] = cpu_seconds() - started
+        if checked.notes:
+            raise click.ClickException(" ".join(checked.notes))
+    click.echo(f"{sum(seconds.values()):.3f} s for {len(change.files)} files")
+    for check in sorted(seconds, key=lambda check: -seconds[check]):
+        click.echo(f"{seconds[check]:.3f} {check}")
+
+
+if __name__ == "__main__":
+    main()
