@@ -12,7 +12,7 @@ from reviewer.errors import ReviewerError
 from reviewer.prose import visible
 
 EXIT_VERDICT, EXIT_USER, EXIT_BUG, EXIT_INTERRUPTED = 1, 2, 3, 130
-_OWN_COMMANDS = ("review", "measure", "baseline", "backtest", "triage", "schema")
+_OWN_COMMANDS = ("review", "measure", "baseline", "backtest", "triage", "bench", "schema")
 _ENTRY_POINTS = "reviewer.commands"
 
 
