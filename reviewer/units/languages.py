@@ -24,15 +24,18 @@ class Language(NamedTuple):
     family: str
     suffixes: tuple[str, ...]
     module: str
+    # A module whose `checks_for(scene)` names this language's own module for each check that it has.
+    checks: str | None = None
 
     def reader(self) -> Reader:
         return cast(Reader, import_module(self.module))
 
 
+_TYPESCRIPT = ("reviewer.units.typescript.reader", "reviewer.checks.typescript.entry")
 LANGUAGES = (
     Language("python", "python", (".py", ".pyi", ".pyw"), "reviewer.units.python.reader"),
-    Language("typescript", "typescript", (".ts", ".tsx", ".mts", ".cts"), "reviewer.units.typescript.reader"),
-    Language("javascript", "typescript", (".js", ".jsx", ".mjs", ".cjs"), "reviewer.units.typescript.reader"),
+    Language("typescript", "typescript", (".ts", ".tsx", ".mts", ".cts"), *_TYPESCRIPT),
+    Language("javascript", "typescript", (".js", ".jsx", ".mjs", ".cjs"), *_TYPESCRIPT),
 )
 _TITLES = {"python": "Python", "typescript": "TypeScript or JavaScript"}
 
