@@ -1,0 +1,2 @@
+def rotate(items, steps):
+    return items[-steps:] + items[:-steps]
