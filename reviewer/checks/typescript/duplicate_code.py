@@ -1,5 +1,6 @@
 """A new copy of a function that is still there."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from reviewer.units.typescript.parse import parse, text_of
 from reviewer.units.typescript.walker import walk
 
 _LEAST_STATEMENTS, _MEDIUM_STATEMENTS, _LEAST_UNITS = 3, 6, 40
-_MAX_FUNCTIONS, _MAX_HOLDERS = 300, 20
+_MAX_FUNCTIONS, _MAX_HOLDERS = 300, 8
 _GLOBS = [f"*{suffix}" for entry in ALL_LANGUAGES if entry.name in LANGUAGES for suffix in entry.suffixes]
 
 
@@ -47,9 +48,10 @@ def _copies(scene: Scene) -> Iterator[Sighting]:
     new = {(function.path, function.name) for function in added}
     parsed: dict[str, list[_Function]] = {}
     for function, lines in probes.items():
-        holders = [
-            p for p, text in texts.items() if any(text.count(line) > (p == function.path) for line in lines)
-        ]
+        shared = {
+            p: sum(text.count(line) > (p == function.path) for line in lines) for p, text in texts.items()
+        }
+        holders = [path for path in sorted(shared, key=lambda path: -shared[path]) if shared[path]]
         for path in holders[:_MAX_HOLDERS]:
             if path not in parsed:
                 parsed[path] = list(_functions(path, parse(texts[path].encode(), path)))
@@ -95,25 +97,29 @@ def _is_substantial(function: _Function) -> bool:
 
 
 def _probes(function: _Function) -> list[str]:
-    lines = (line.strip().removesuffix(";") for line in text_of(function.body).split("\n"))
-    return sorted(
-        (line for line in lines if line[8:] and line.isprintable() and line[0] not in "/*"), key=len
-    )[-3:]
+    """The longest stretches of a line that a copy has too, whatever it calls its variables."""
+    breaks = "|".join([r"[\n;]|//.*|/\*.*", *(rf"\b{re.escape(name)}\b" for name in _own_names(function))])
+    stretches = map(str.strip, re.split(breaks, text_of(function.body)))
+    return sorted((s for s in stretches if s[8:] and s.isprintable() and s[0] != "*"), key=len)[-3:]
 
 
 def _is_same(this: _Function, that: _Function) -> bool:
     return len(parts(this.body)) == len(parts(that.body)) and _shape(this) == _shape(that)
 
 
-def _shape(function: _Function) -> list[str]:
-    """The body, with parameters and local variables numbered in place of their names."""
+def _own_names(function: _Function) -> set[str]:
     bound = (
         node.child_by_field_name("name") or node.child_by_field_name("pattern")
         for node in nodes_in(function.node)
         if node.type in ("variable_declarator", "required_parameter", "optional_parameter")
     )
     parameters = parts(function.node.child_by_field_name("parameters"))
-    own = {f"Name {text_of(node)}" for node in (*parameters, *bound) if node and node.type == "identifier"}
+    return {text_of(node) for node in (*parameters, *bound) if node and node.type == "identifier"}
+
+
+def _shape(function: _Function) -> list[str]:
+    """The body, with parameters and local variables numbered in place of their names."""
+    own = {f"Name {name}" for name in _own_names(function)}
     numbers: dict[str, int] = {}
     tree = walk([function.body]).tree
     return [str(numbers.setdefault(unit, len(numbers))) if unit in own else unit for unit in tree]

@@ -39,7 +39,20 @@ _PARSING = re.compile(
     r"\b(JSON\.parse|new (URL|RegExp|Intl\.\w+)|decodeURI\w*|atob|require|import|stat(Sync)?|access(Sync)?)\("
     r"|\.json\(\)|(local|session)Storage"
 )
-_PROBES = {"is", "has", "can", "supports", "try", "safe", "maybe", "parse", "verify", "validate", "detect"}
+_PROBES = {
+    "is",
+    "has",
+    "can",
+    "supports",
+    "try",
+    "safe",
+    "maybe",
+    "parse",
+    "verify",
+    "validate",
+    "detect",
+    "probe",
+}
 
 
 class _Swallow(NamedTuple):
@@ -119,7 +132,11 @@ def _looks_deliberate(found: _Swallow) -> bool:
     return (
         any(node.type in ("comment", "call_expression", "assignment_expression") for node in nodes)
         or (not found.response and found.handler.type != "catch_clause")
-        or bool(_PROBES.intersection(words(found.owner.rpartition(".")[2])))
+        or any(
+            _PROBES.intersection(words(name))
+            for name in (found.owner.rpartition(".")[2], *_calls(found.attempt)[:1])
+        )
+        or "?.(" in text_of(found.attempt)
         or bool(_PARSING.search(text_of(found.attempt)))
         or "error" in " ".join(map(text_of, found.response)).lower()
         or found.script.path.startswith(("scripts/", ".github/"))
@@ -127,7 +144,9 @@ def _looks_deliberate(found: _Swallow) -> bool:
 
 
 def _sighting(found: _Swallow) -> Sighting:
-    gist = next((node for node in nodes_in(found.attempt) if node.type == "call_expression"), found.attempt)
+    gist = next(
+        (n for n in nodes_in(found.attempt) if n.type in ("call_expression", "new_expression")), found.attempt
+    )
     outcome = "only logs any error" if _calls(found.handler) else "drops any error"
     if found.response and not last_name(found.response[-1]):
         outcome += f" and goes on with {shown(found.response[-1])}"

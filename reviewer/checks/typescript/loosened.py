@@ -105,7 +105,7 @@ def _loosened(file: Source) -> Iterator[Sighting]:
             message = f"{code(option)} is {'no longer set' if is_unset else f'now `{json.dumps(now)}`'}."
             yield _at(file, option, severity, message)
     excluded = [entry for entry in _listed(new, "exclude") if entry not in _listed(old, "exclude")]
-    if excluded := [entry for entry in excluded if _SOURCE.search(entry)]:
+    if excluded := [entry for entry in excluded if _SOURCE.search(entry) and ".config." not in entry]:
         yield _at(
             file, excluded[0], "low", f"`exclude` gains {listing([code(entry) for entry in excluded])}."
         )

@@ -48,7 +48,7 @@ def _changed(old: Test, new: Test, lost: list[Claim], gained: list[Claim]) -> Si
 
 
 def _dropped(scene: Scene, old: Test, new: Test, lost: list[Claim], gained: list[Claim]) -> Sighting | None:
-    if len(lost) <= len(gained) or _calls(new) - _calls(old) - {claim.matcher for claim in gained}:
+    if len(lost) <= len(gained) or _calls_new_helper(old, new):
         return None
     product = product_of(scene)
     kept = {claim.key for claim in new.claims}
@@ -71,11 +71,14 @@ def _steps(test: Test) -> Counter[str]:
     return Counter(key_of(step) for step in steps if not claims_in(step))
 
 
-def _calls(test: Test) -> set[str]:
-    """The names called outside assertions. A new one may be a helper that asserts."""
-    asserting = {node for claim in test.claims for node in nodes_in(claim.node)}
-    calls = (node for node in nodes_in(test.node) if node.type == "call_expression" and node not in asserting)
-    return set(map(last_name, calls)) - {"log", "debug"}
+def _calls_new_helper(old: Test, new: Test) -> bool:
+    """Any name that is newly called outside the assertions may be a helper that asserts."""
+    asserting = {node for claim in new.claims for node in nodes_in(claim.node)}
+    before, after = (
+        {last_name(n) for n in nodes_in(test.node) if n.type == "call_expression" and n not in asserting}
+        for test in (old, new)
+    )
+    return bool(after - before - {"log", "debug"})
 
 
 def _is_covered(claim: Claim, test: Test, gained: list[Claim]) -> bool:
