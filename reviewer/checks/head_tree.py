@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary, proxy
 from reviewer.checks.python_edits import Side
 from reviewer.checks.scene import Scene
 from reviewer.checks.source import text_of
+from reviewer.units.roles import path_role
 
 # Where a name or a file may be mentioned, besides Python. Searching media and data too would be slow.
 _TEXT_SUFFIXES = "md mdx rst txt toml cfg ini yml yaml json sh html j2 jinja* js ts pyi pyx ipynb in mk"
@@ -38,8 +39,6 @@ class HeadTree:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._sides = {file.path: file.new for file in scene.python_files}
-        self._searched: set[str] = set()
-        self._found: set[str] = set()
 
     @cached_property
     def paths(self) -> set[str]:
@@ -52,20 +51,18 @@ class HeadTree:
         return self._side(path).tree
 
     def python_holding(self, words: Collection[str]) -> dict[str, list[str]]:
-        """For each word or whole line, the Python files that hold it."""
-        if missing := set(words) - self._searched:
-            missing |= self._new_names - self._searched
-            self._found.update(self._scene.head_files_holding(missing, "*.py"))
-            self._searched |= missing
-        texts = [(path, self.text(path)) for path in sorted(self._found)]
+        """For each word, the Python files that hold it."""
+        texts = [(path, self.text(path)) for path in sorted(self._scene.head_files_holding(words, "*.py"))]
         return {word: [path for path, text in texts if times_named(word, text)] for word in words}
 
-    @cached_property
-    def _new_names(self) -> set[str]:
-        """These ride along with the first search, which saves `unused-code` its own."""
-        edits = self._scene.edits("implementation")
-        names = {edit.name.rpartition(".")[2] for edit in edits if edit.old is None}
-        return {name for name in names if not name.startswith(("__", "<"))}
+    def implementation_holding(self, lines: set[str]) -> dict[str, list[str]]:
+        """For each stripped line, the Python implementation that has it. `git grep` is slow with hundreds."""
+        holders: dict[str, list[str]] = {line: [] for line in lines}
+        for path in sorted(self.paths):
+            if path.endswith(".py") and path_role(path) == "implementation":
+                for line in lines.intersection(map(str.strip, self.text(path).split("\n"))):
+                    holders[line].append(path)
+        return holders
 
     def _side(self, path: str) -> Side:
         if path not in self._sides:

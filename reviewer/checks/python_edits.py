@@ -11,7 +11,7 @@ from reviewer.checks.source import Source
 from reviewer.units.comparison import Comparison
 from reviewer.units.outline import MODULE, Definition
 from reviewer.units.python.cut import without_shared_definitions
-from reviewer.units.python.parse import parse
+from reviewer.units.python.parse import parse, parse_native
 from reviewer.units.python.reader import decode
 from reviewer.units.unmeasurable import Unmeasurable
 
@@ -41,7 +41,9 @@ class Side:
     def pruned(self) -> ast.Module:
         """The file's opening and all that differs from the other version; most of the rest is left out."""
         try:
-            return parse(without_shared_definitions(self.text, self._other_text, parse))
+            # A piece that was cut badly must not start the slow parser for newer syntax.
+            text = without_shared_definitions(self.text, self._other_text, parse_native)
+            return self.tree if text == self.text else parse(text)
         except Unmeasurable:
             return self.tree
 

@@ -1,10 +1,10 @@
 """The names that a module or a class binds, and those that a change took away."""
 
 import ast
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from reviewer.checks.head_tree import head_tree
+from reviewer.checks.head_tree import head_tree, times_named
 from reviewer.checks.python_edits import Function, PythonFile
 from reviewer.checks.scene import Scene
 
@@ -37,20 +37,31 @@ def bindings(scope: ast.Module | ast.ClassDef) -> dict[str, ast.stmt]:
     return found
 
 
-def lost_names(scene: Scene) -> Iterator[Lost]:
-    for file in scene.python_files:
-        path = file.source.old_path
-        if not file.old.text or not path.endswith(".py"):
-            continue
-        stays = file.source.status == "modified"
-        if stays and not _difference(file.old.pruned, file.new.pruned):
-            continue
-        # A module may have become a package of the same name, or the reverse.
-        stem = path.removesuffix(".py").removesuffix("/__init__")
-        heir = next((p for p in (path, f"{stem}/__init__.py", f"{stem}.py") if p in scene.change.head), None)
-        tree = head_tree(scene).tree(heir) if heir else ast.Module([], [])
-        if not {"*", "__getattr__"} & bindings(tree).keys():
-            yield from (Lost(file, name, node) for name, node in _difference(file.old.tree, tree).items())
+@lru_cache(maxsize=1)
+def lost_names(scene: Scene) -> list[Lost]:
+    return [
+        Lost(file, name, node)
+        for file in scene.python_files
+        if file.old.text and file.source.old_path.endswith(".py")
+        for name, node in _lost_by(file, scene).items()
+    ]
+
+
+def _lost_by(file: PythonFile, scene: Scene) -> dict[str, ast.stmt]:
+    path, stays = file.source.old_path, file.source.status == "modified"
+    if stays:
+        # Parsing a whole file is slow, and its text often settles the matter.
+        lost = _difference(file.old.pruned, file.new.pruned)
+        doubts = {"__getattr__", "import *", *(name.rpartition(".")[2] for name in lost)}
+        if not lost or not any(times_named(word, file.new.text) for word in doubts):
+            return lost
+    # A module may have become a package of the same name, or the reverse.
+    stem = path.removesuffix(".py").removesuffix("/__init__")
+    heir = next((p for p in (path, f"{stem}/__init__.py", f"{stem}.py") if p in scene.change.head), None)
+    tree = head_tree(scene).tree(heir) if heir else ast.Module([], [])
+    if {"*", "__getattr__"} & bindings(tree).keys():
+        return {}
+    return _difference(file.old.pruned if stays else file.old.tree, tree)
 
 
 def _difference(old: ast.Module, new: ast.Module) -> dict[str, ast.stmt]:
@@ -60,13 +71,20 @@ def _difference(old: ast.Module, new: ast.Module) -> dict[str, ast.stmt]:
             lost[name] = node
         elif isinstance(node, ast.ClassDef) and isinstance(heir, ast.ClassDef):
             members = bindings(heir)
-            for member, method in bindings(node).items():
-                is_gone = isinstance(method, Function) and not {member, "__getattr__"} & members.keys()
-                if is_gone and not member.startswith("__") and not _assigns(heir, member):
-                    lost[f"{name}.{member}"] = method
+            gone = {
+                member: method
+                for member, method in bindings(node).items()
+                if isinstance(method, Function) and not member.startswith("__")
+                if not {member, "__getattr__"} & members.keys()
+            }
+            assigned = _assigned_attributes(heir) if gone else set()
+            lost |= {f"{name}.{member}": method for member, method in gone.items() if member not in assigned}
     return lost
 
 
-def _assigns(owner: ast.ClassDef, name: str) -> bool:
-    attributes = (node for node in ast.walk(owner) if isinstance(node, ast.Attribute))
-    return any(node.attr == name and isinstance(node.ctx, ast.Store) for node in attributes)
+def _assigned_attributes(node: ast.AST) -> set[str]:
+    found: set[str] = set()
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr) or isinstance(getattr(child, "ctx", None), ast.Store):
+            found |= {child.attr} if isinstance(child, ast.Attribute) else _assigned_attributes(child)
+    return found

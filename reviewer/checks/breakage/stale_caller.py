@@ -8,7 +8,7 @@ from reviewer.checks.breakage.bindings import lost_names
 from reviewer.checks.breakage.references import Reference, references
 from reviewer.checks.breakage.resolver import UNKNOWN, Place, Resolver
 from reviewer.checks.breakage.signatures import may_break_calls, misfit
-from reviewer.checks.head_tree import HeadTree, head_tree
+from reviewer.checks.head_tree import HeadTree, head_tree, times_named
 from reviewer.checks.python_edits import Function, definitions_in
 from reviewer.checks.samples import is_sample
 from reviewer.checks.scene import Scene
@@ -67,11 +67,11 @@ def _suspects(head: HeadTree, gone: Collection[Place], changed: Collection[Place
             if path.endswith("__init__.py"):
                 wanted.append((word, word, rf"from \.+{imported}"))
             wanted.append((module, word, pattern))
-    holders = head.python_holding({key for key, _, _ in wanted if key.isidentifier()})
+    holders = head.python_holding({word for _, word, _ in wanted})
     suspects: dict[str, set[str]] = {}
     for key, word, pattern in wanted:
-        for path in holders.get(key, ()):
-            if word in head.text(path) and re.search(pattern, head.text(path)):
+        for path in holders[word]:
+            if times_named(key, head.text(path)) and re.search(pattern, head.text(path)):
                 suspects.setdefault(path, set()).add(word)
     return suspects
 

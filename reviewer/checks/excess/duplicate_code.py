@@ -12,7 +12,6 @@ from reviewer.checks.scene import Scene
 from reviewer.prose import code, count
 from reviewer.results import Finding, Severity
 from reviewer.units.outline import fingerprint
-from reviewer.units.roles import path_role
 
 _MEDIUM_STATEMENTS = 6
 _BLOCK_LINES, _MEDIUM_BLOCK_STATEMENTS = 15, 20
@@ -44,10 +43,7 @@ def check(scene: Scene) -> Iterator[Finding]:
         return
     head = head_tree(scene)
     wanted = {probe for *_, probes in functions for probe in probes} | {run[i][1] for _, run, i in anchors}
-    holders = {
-        probe: [path for path in paths if path_role(path) == "implementation"]
-        for probe, paths in head.python_holding(wanted).items()
-    }
+    holders = head.implementation_holding(wanted)
 
     def repeats(probe: str, file: PythonFile) -> list[str]:
         return [path for path in holders[probe] if path != file.path or file.new.text.count(probe) > 1]

@@ -48,7 +48,7 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
     }
     arrivals = [edit for edit in edits if is_test(edit.new) and (not edit.old or _gained_cases(edit))]
     gone = [(e, test) for e, test in gone if not _merged(test, gained) and not _succeeded(e, test, arrivals)]
-    holders = scene.head_files_holding({f"def {test.name}" for _, test in gone}, "*.py")
+    holders = scene.head_files_holding({test.name for _, test in gone}, "*.py")
     texts = [text_of(scene.change.head.blob(path)) for path in holders]
     departures = Counter(edit.file.path for edit, _ in gone)
     for edit, test in gone:
