@@ -22,6 +22,8 @@ NO_TRACER = "our copy of coverage does not fit that Python; install coverage the
 # Beside coverage's own: code that no test is expected to run.
 _NOT_FOR_TESTS = (
     r"if __name__ == .__main__.:",
+    r"if [\w.]*TYPE_CHECKING:",
+    r"if .*\b(sys\.version_info|sys\.platform|os\.name)\b",
     r"raise NotImplementedError",
     r"assert_never\(",
     r"^\s*pass\b",

@@ -48,7 +48,8 @@ def test_a_line_counts_wherever_it_ran(repo, body, options):
 
 def test_code_that_only_moved_or_is_not_for_tests_is_left_out(repo):
     old = "def old():\n    return [1, 2]\n"
-    main = "if __name__ == '__main__':\n    print(old())\n"
+    main = "import sys, typing as t\nif t.TYPE_CHECKING:\n    x = 1\nif sys.version_info < (3,):\n    x = 2\n"
+    main += "if __name__ == '__main__':\n    print(old())\n"
     _, found = untested(
         repo, {"a.py": old}, {"a.py": "", "calc.py": "def sign(x):\n    return 1\n" + old + main}
     )

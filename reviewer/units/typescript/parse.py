@@ -25,8 +25,9 @@ def parse(source: bytes, path: str) -> Node:
     """The root, which may hold errors: the grammars reject some valid code."""
     if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise Unmeasurable(UNKNOWN_SYNTAX + " (UTF-16; save it as UTF-8)")
+    source = b"\n".join(source.removeprefix(codecs.BOM_UTF8).splitlines())
     # A NUL is valid in a string, but the grammars take it for the file's end.
-    source = source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\0", b"\\0")
+    source = source.replace(b"\0", b"\\0")
     roots = []
     for grammar in _GRAMMARS_FOR.get(splitext(path)[1], _FOR_JAVASCRIPT):
         roots.append(Parser(_language(grammar)).parse(source).root_node)

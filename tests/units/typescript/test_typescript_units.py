@@ -19,6 +19,7 @@ def test_each_statement_operator_name_literal_and_block_end_is_a_unit():
 @pytest.mark.parametrize(
     ("before", "after"),
     [
+        ("a()\nb()", "a() // Why.\rb()\r"),
         ("f(a) // Why.", "/** Why. */\nf(/* here */ a);"),
         ("x = (a * b) + (c)", "x = a * b + c"),
         ("x = 'it\\'s'", 'x = "it\'s"'),
