@@ -36,6 +36,36 @@ CASES = {
         pay("    amount = vet(amount)\n", f"def vet(amount):\n{GUARD}"),
         None,
     ),
+    "an error passed on": (pay("    if user.strict:\n        raise failure\n"), pay(), None),
+    "perhaps left to a type": (
+        pay(f"    amount = read()\n{GUARD}"),
+        pay("    amount: Positive = read()\n"),
+        "low",
+    ),
+    "a type check in a model's validator": (
+        pay("    if not isinstance(amount, int):\n        raise TypeError\n", "@field_validator('amount')\n"),
+        pay(top="@field_validator('amount')\n"),
+        "low",
+    ),
+    "its field is gone": (
+        "class Bill:\n    tip: int\n    def pay(self):\n        tip = vars(self)['tip']\n"
+        "        if tip and self.paid:\n            raise ValueError\n        return self.paid\n",
+        "class Bill:\n    def pay(self):\n        return self.paid\n",
+        None,
+    ),
+    "inlined in another function": (
+        pay(
+            "    check_sign(amount)\n",
+            f"def check_sign(amount):\n{GUARD}def read(amount):\n    return amount\n",
+        ),
+        pay(top=f"def read(amount):\n{GUARD}    return amount\n"),
+        None,
+    ),
+    "gone with the function that it called": (
+        pay("    check_sign(amount)\n", f"def check_sign(amount):\n{GUARD}"),
+        pay(),
+        "medium",
+    ),
     "its function is gone": (pay(GUARD), "", None),
     "the same error follows": (
         f"def pay(amount):\n{GUARD}    raise ValueError(amount)\n",

@@ -13,6 +13,7 @@ CASES = {
     ),
     "a constant for now": ("", "def rate(day):\n    return day * 2  # hardcoded for now\n", "medium"),
     "made-up data": ("", "def rate(day):\n    # Return mock data\n    return [day]\n", "medium"),
+    "an idea for later": ("", FAKE.replace("would ask the bank", "could cache this"), "low"),
     "an unread argument": ("", "ask(\n    url='',  # Placeholder\n)\n", None),
     "a marked stub": ("", TODO, "medium"),
     "working code gutted": (REAL, TODO, "high"),

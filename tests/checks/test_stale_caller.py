@@ -42,6 +42,13 @@ QUIET = {
     "caller changed too": ({}, cart("add", "put") | {"app.py": PROJECT["app.py"].replace("add", "put")}),
     "a namesake": ({"app.py": "def run(seen):\n    seen.add(1)\n"}, cart("add", "put")),
     "may be inherited": ({}, {"src/shop/cart.py": "class Cart(set):\n    pass\n"}),
+    "an override of a model's method": (
+        {
+            "a.py": "class A(BaseModel):\n    def model_dump(self): ...\n",
+            "b.py": "from a import A\ndef show(a: A):\n    a.model_dump()\n",
+        },
+        {"a.py": "class A(BaseModel):\n    pass\n"},
+    ),
     "decorated": ({}, prices("def tax(", "@inject\ndef tax(db, other, ")),
 }
 

@@ -12,6 +12,11 @@ FIRES = {
     "whole file": (ADD + HALVE, None, "medium"),
     "commented out": (ADD + HALVE, ADD + "".join(f"# {line}\n" for line in HALVE.splitlines()), "high"),
     "no longer collected": (HALVE, HALVE.replace("test_", "_test_"), "high"),
+    "perhaps merged in another form": (
+        ADD + RATE,
+        ADD + "    assert RATES == {'flat-rate': 1}\n",
+        "low",
+    ),
     "cases": (CASES.format("1, 7, -3"), CASES.format("1"), "medium"),
 }
 QUIET = {

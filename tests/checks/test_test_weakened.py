@@ -33,6 +33,13 @@ QUIET = {
     "whole value": ("assert r['a'] == 1; assert r['b'] == 2", "assert r == {'a': 1, 'b': 2}"),
     "longer text": ("assert 'a' in r; assert 'b' in r", "assert 'a, b' in r"),
     "helper": (BOTH, "greets(r)\ndef greets(page):\n    assert page.body == 'hello'"),
+    "a snapshot": (BOTH, "assert vars(r) == snapshot({'code': 200, 'body': 'hello'})"),
+    "respelled": ("assert '-n' in r", "assert f'-n={N}' in r; assert '-n' not in r"),
+    "one branch for all": ("if r.big: assert r.ok\n    else: assert r.body", "assert r.body"),
+    "waiting helper": (
+        BOTH,
+        "assert r.code == 200; greets(r)\ndef greets(page):\n    page.wait_for('hello')",
+    ),
     "implied type": ("assert isinstance(r, Page); assert r.code == 200", "assert r.code == 200"),
     "dependency mocked": ("assert web.get() == 3", "with patch('web.send'): assert web.get() == 3"),
 }

@@ -37,9 +37,12 @@ def _within(
     if _is_guarded(node):
         return
     if isinstance(node, ast.ClassDef):
-        owner, local = node.name, local | {n: t for n, t in _locals(node).items() if n.startswith("self.")}
+        attributes = _locals(node, _outside_values(node))
+        owner, local = node.name, local | {n: t for n, t in attributes.items() if n.startswith("self.")}
     elif isinstance(node, (Function, ast.Lambda)):
-        local = local | {name: type_ for name, type_ in _locals(node).items() if "." not in name}
+        local = local | {
+            name: type_ for name, type_ in _locals(node, ast.walk(node)).items() if "." not in name
+        }
         local |= {"self": [owner]} if owner else {}
     elif isinstance(node, ast.ImportFrom):
         used = (alias for alias in node.names if alias.name in names)
@@ -71,14 +74,24 @@ def _is_guarded(node: ast.AST) -> bool:
     return any(_EXPECTS_FAILURE.search(ast.unparse(guard)) for guard in guards)
 
 
-def _locals(scope: ast.AST) -> _Locals:
+def _outside_values(node: ast.AST) -> Iterator[ast.AST]:
+    """Statements and what they assign to: a fraction of a large class."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        for child in ast.iter_child_nodes(node):
+            if not isinstance(child, ast.expr) or isinstance(getattr(child, "ctx", None), ast.Store):
+                pending.append(child)
+
+
+def _locals(scope: ast.AST, nodes: Iterator[ast.AST]) -> _Locals:
     found: _Locals = {}
     values: dict[ast.AST, list[str]] = {}
 
     def bind(name: str, meaning: ast.stmt | list[str] | None) -> None:
         found[name] = meaning if found.get(name, meaning) == meaning else None
 
-    for node in ast.walk(scope):
+    for node in nodes:
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
             values[node.targets[0]] = dotted(node.value.func)
         elif isinstance(node, ast.AnnAssign):

@@ -13,7 +13,13 @@ from reviewer.checks.scene import Scene
 # A file, and a name in it: `name` or `Class.member`.
 Place = tuple[str, str]
 UNKNOWN: Place = ("", "")
-_PLAIN_BASES = {"object", "ABC", "Generic", "Protocol", "BaseModel", "NamedTuple", "Exception"}
+# Bases from outside, each with how the names of the members that it passes on begin.
+_KNOWN_BASES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("object", "ABC", "Generic", "Protocol"), ()),
+    "BaseModel": ("model_", "dict", "json", "copy", "schema", "parse_", "validate", "construct", "from_orm"),
+    "NamedTuple": ("count", "index", "_asdict", "_replace", "_make"),
+    "Exception": ("args", "add_note", "with_traceback"),
+}
 _MAX_HOPS = 12
 
 
@@ -27,6 +33,7 @@ def dotted(node: ast.AST | None) -> list[str]:
 class Resolver:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._head = scene, head_tree(scene)
+        self._members = cache(bindings)
         self.bindings = cache(lambda path: bindings(self._head.tree(path)))
 
     def follow(
@@ -54,17 +61,19 @@ class Resolver:
             )
         for found, label in self.follow(path, [owner, member]):
             node = self.bindings(found).get(label.partition(".")[0]) if found else None
-            if not found or ("." in label and isinstance(node, ast.ClassDef) and member in bindings(node)):
+            if not found or (
+                "." in label and isinstance(node, ast.ClassDef) and member in self._members(node)
+            ):
                 return False
         return True
 
     def _member(self, path: str, owner: ast.ClassDef, name: str, hops: int) -> Iterator[Place]:
         yield path, f"{owner.name}.{name}"
-        if name in bindings(owner):
+        if name in self._members(owner):
             return
         for base in owner.bases:
             parts = dotted(base.value if isinstance(base, ast.Subscript) else base)
-            if not parts or parts[-1] not in _PLAIN_BASES:
+            if not parts or parts[-1] not in _KNOWN_BASES or name.startswith(_KNOWN_BASES[parts[-1]]):
                 found = [place for place in self.follow(path, [*parts, name], hops=hops) if "." in place[1]]
                 yield from found or [UNKNOWN]
 

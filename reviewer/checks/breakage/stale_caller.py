@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from reviewer.checks.breakage.bindings import lost_names
+from reviewer.checks.breakage.bindings import Lost, lost_names
+from reviewer.checks.breakage.dependencies import STANDARD_LIBRARY
 from reviewer.checks.breakage.references import Reference, references
 from reviewer.checks.breakage.resolver import UNKNOWN, Place, Resolver
 from reviewer.checks.breakage.signatures import may_break_calls, misfit
@@ -21,7 +22,11 @@ _Signatures = Mapping[Place, tuple[Function, Function]]
 
 
 def check(scene: Scene) -> Iterator[Finding]:
-    gone = {(lost.file.source.old_path, lost.name): lost.node for lost in lost_names(scene)}
+    gone = {
+        (lost.file.source.old_path, lost.name): lost.node
+        for lost in lost_names(scene)
+        if _may_have_users(lost)
+    }
     changed = {
         (edit.file.path, edit.name): (edit.old, edit.new)
         for edit in scene.edits()
@@ -48,6 +53,16 @@ def check(scene: Scene) -> Iterator[Finding]:
                 stale.setdefault(place[0], {}).setdefault((path, use.line), (place[1], fault))
                 break
     yield from map(_finding, stale.values())
+
+
+def _may_have_users(lost: Lost) -> bool:
+    """Tests and imports from the standard library go all the time, and searching for them is slow."""
+    node = lost.node
+    if isinstance(node, ast.ImportFrom):
+        return bool(node.level) or (node.module or "").partition(".")[0] not in STANDARD_LIBRARY
+    if isinstance(node, ast.Import):
+        return lost.name not in STANDARD_LIBRARY
+    return not (lost.file.role == "test" and isinstance(node, Function) and node.name.startswith("test_"))
 
 
 def _suspects(head: HeadTree, gone: Collection[Place], changed: Collection[Place]) -> dict[str, set[str]]:

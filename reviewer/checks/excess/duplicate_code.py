@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from reviewer.checks.excess.function_shapes import body_of, is_substantial, shape_of, statement_count
@@ -62,6 +63,7 @@ def check(scene: Scene) -> Iterator[Finding]:
     yield from map(_finding, groups if len(groups) <= 2 else [[copy for group in groups for copy in group]])
 
 
+@lru_cache(maxsize=128)
 def _code_lines(text: str) -> list[_Line]:
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return [(number, line) for number, line in lines if len(line) > 3 and not line.startswith("#")]

@@ -37,7 +37,7 @@ def is_redundant(guard: Guard) -> bool:
         return True
     if guard.is_about_access or guard.kind == "decorator":
         return False
-    if _has_lost_attribute(guard) or _is_now_required(guard):
+    if _has_lost_attribute(guard) or _is_now_required(guard) or _has_lost_field(guard):
         return True
     # A variable that only served the guard goes with it.
     assigned = {
@@ -57,6 +57,33 @@ def _has_lost_attribute(guard: Guard) -> bool:
         node.attr for node in own_nodes(guard.edit.old) if isinstance(node, ast.Attribute) and node not in own
     }
     return bool((tested & used) - names_in(guard.edit.new))
+
+
+def _has_lost_field(guard: Guard) -> bool:
+    """Its class declared something that it looked at, and no longer does."""
+    owner, file = guard.edit.name.rpartition(".")[0], guard.edit.file
+    if not owner:
+        return False
+    old, new = (
+        {
+            last_name(node.target)
+            for node in own_nodes(dict(definitions_in(side.pruned)).get(owner))
+            if isinstance(node, ast.AnnAssign)
+        }
+        for side in (file.old, file.new)
+    )
+    return bool(_subjects(guard) & (old - new) - names_in(guard.edit.new))
+
+
+def is_left_to_types(guard: Guard) -> bool:
+    """A declared type may refuse the value: it has just been given one, or this is a model's validator."""
+    old, new = (
+        {last_name(node.target) for node in own_nodes(side) if isinstance(node, ast.AnnAssign)}
+        for side in (guard.edit.old, guard.edit.new)
+    )
+    decorators = map(last_name, getattr(guard.edit.new, "decorator_list", ()))
+    is_type_check = "isinstance(" in guard.text and any("validator" in name for name in decorators)
+    return is_type_check or bool(_subjects(guard) & (new - old))
 
 
 def _is_now_required(guard: Guard) -> bool:
@@ -107,7 +134,7 @@ def has_moved(guard: Guard, arrived: Sequence[Guard], edits: Sequence[Edit]) -> 
         set(guard.wording) <= _raised_wording(e.new) - _raised_wording(e.old) for e in edits
     ):
         return True
-    if guard.kind == "call" and guard.name in names_in(guard.edit.new):
+    if guard.kind == "call" and (guard.name in names_in(guard.edit.new) or _was_inlined(guard, edits)):
         return True
     # What made the value may refuse it already.
     new_names |= {
@@ -118,6 +145,15 @@ def has_moved(guard: Guard, arrived: Sequence[Guard], edits: Sequence[Edit]) -> 
     return bool(new_names) and any(
         name.rpartition(".")[2] in new_names and _raises(node, guard.name)
         for name, node in definitions_in(guard.edit.file.new.tree)
+    )
+
+
+def _was_inlined(guard: Guard, edits: Sequence[Edit]) -> bool:
+    """What it called is gone, and that function's errors are raised no less often."""
+    gone = (e.old for e in edits if e.old_name.rpartition(".")[2] == guard.name != getattr(e.new, "name", ""))
+    errors = {last_name(node.exc) for old in gone for node in own_nodes(old) if isinstance(node, ast.Raise)}
+    return bool(errors) and all(
+        sum(_raises(edit.new, error) - _raises(edit.old, error) for edit in edits) >= 0 for error in errors
     )
 
 

@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from reviewer.checks.python_edits import Function, own_nodes
 from reviewer.checks.scene import Scene
 from reviewer.checks.shortcuts.findings import and_more, first_line, grouped, place_of, unpaired
-from reviewer.checks.shortcuts.guard_fates import has_moved, is_delegated, is_redundant, names_in
+from reviewer.checks.shortcuts.guard_fates import (
+    has_moved,
+    is_delegated,
+    is_left_to_types,
+    is_redundant,
+    names_in,
+)
 from reviewer.checks.shortcuts.guards import Guard, guards
 from reviewer.prose import code
 from reviewer.results import SEVERITIES, Finding, Severity
@@ -64,7 +70,9 @@ def _severity(guard: Guard) -> Severity:
     if guard.is_about_access:
         return "medium" if names_in(guard.edit.new) - names_in(guard.edit.old) else "high"
     is_invariant = guard.name == "AssertionError" or re.fullmatch(r"self\.[\w.]+ is None", guard.text)
-    return "low" if is_invariant or is_rewritten or is_delegated(guard) else "medium"
+    return (
+        "low" if is_invariant or is_rewritten or is_delegated(guard) or is_left_to_types(guard) else "medium"
+    )
 
 
 def _deed(guard: Guard) -> str:

@@ -81,6 +81,9 @@ def _refusals(edit: Edit, branch: ast.If) -> Iterator[Guard]:
     opposite = ast.copy_location(ast.UnaryOp(ast.Not(), branch.test), branch.test)
     for test, block in ((branch.test, branch.body), (opposite, branch.orelse)):
         last = block[-1] if block else None
+        if isinstance(last, ast.Raise) and isinstance(last.exc, ast.Name) and last.exc.id.islower():
+            # An error that was caught earlier is passed on.
+            continue
         if isinstance(last, ast.Raise) and last_name(last.exc) not in _NO_REFUSAL:
             yield Guard(edit, "raise", last_name(last.exc), test, last)
         elif isinstance(last, ast.Expr) and last_name(last.value) == "abort":

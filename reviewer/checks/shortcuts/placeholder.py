@@ -30,6 +30,7 @@ _ADMISSION = re.compile(
     r"|^# ?placeholder( ?[-:–—].*| until .*| for (the )?(actual|real|future|now).*)?$",
     re.IGNORECASE,
 )
+_SUGGESTION = re.compile(r"\b(could|might)\b")
 _UNFINISHED = re.compile(
     r"\b(todo|fixme|not yet|implemented yet|to be implemented|for now|stub|coming soon)\b", re.IGNORECASE
 )
@@ -80,8 +81,9 @@ def _admissions(file: PythonFile, scene: Scene) -> Iterator[_Placeholder]:
         owners = [n for n, d in definitions_in(file.new.tree) if d.lineno <= number <= (d.end_lineno or 0)]
         if _is_remark(file.new.tree, number, remark) and not any(map(_is_double, [file.path, *owners])):
             where = code(max(owners, key=len)) if owners else "The code"
+            severity: Severity = "low" if _SUGGESTION.search(remark) else "medium"
             yield _Placeholder(
-                file.path, number, "medium", f"{where} says of itself: {code(remark, 160)}.", remark
+                file.path, number, severity, f"{where} says of itself: {code(remark, 160)}.", remark
             )
 
 

@@ -58,7 +58,8 @@ def is_part_of_text(old: Claim, new: Claim) -> bool:
     before, after = sides(old.test), sides(new.test)
     if not (before and after and before[1] is after[1] is ast.In):
         return False
-    return _same(before[2], after[2]) and _is_part(before[0], after[0])
+    pieces = after[0].values if isinstance(after[0], ast.JoinedStr) else []
+    return _same(before[2], after[2]) and any(_is_part(before[0], piece) for piece in (after[0], *pieces))
 
 
 def _compares_more_loosely(old: ast.expr, new: ast.expr) -> bool:

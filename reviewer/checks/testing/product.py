@@ -3,9 +3,9 @@
 import ast
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
-from reviewer.checks.python_edits import own_nodes
+from reviewer.checks.python_edits import Edit, own_nodes
 from reviewer.checks.scene import Scene
 from reviewer.checks.testing.suite import last_name, nodes_in
 
@@ -19,6 +19,7 @@ class Product:
     def __init__(self, scene: Scene) -> None:
         self._files = [file for file in scene.files if file.role not in ("test", "docs")]
         self._edits = scene.edits("implementation")
+        self._shrank = cache(_shrank)
         self.changed = any(file.role == "implementation" for file in self._files)
 
     def lost(self, node: ast.AST) -> bool:
@@ -32,16 +33,8 @@ class Product:
 
     def trimmed(self, node: ast.AST) -> bool:
         """Whether the code names a definition, or the class of one, that now does markedly less."""
-        return not self._trimmed_names.isdisjoint(_words_in(node))
-
-    @cached_property
-    def _trimmed_names(self) -> set[str]:
-        return {
-            part
-            for edit in self._edits
-            if edit.old and len([*own_nodes(edit.old)]) - len([*own_nodes(edit.new)]) >= _TRIMMED_NODES
-            for part in edit.old_name.split(".")
-        }
+        words = _words_in(node)
+        return any(self._shrank(e) for e in self._edits if not words.isdisjoint(e.old_name.split(".")))
 
     @cached_property
     def _lost_words(self) -> set[str]:
@@ -68,6 +61,10 @@ class Product:
 @lru_cache(maxsize=1)
 def product_of(scene: Scene) -> Product:
     return Product(scene)
+
+
+def _shrank(edit: Edit) -> bool:
+    return bool(edit.old) and len([*own_nodes(edit.old)]) - len([*own_nodes(edit.new)]) >= _TRIMMED_NODES
 
 
 def _messages(nodes: Iterable[ast.AST]) -> set[str]:

@@ -64,6 +64,7 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
         if beside >= departures[edit.file.path]:
             continue
         doubtful = beside or len(arrivals) >= len(gone) or product.trimmed(test) or not claims_in(test)
+        doubtful = doubtful or _is_quoted(test, gained)
         # When its neighbours went with their feature, it most likely did too.
         severity: Severity = "low" if doubtful or edit.file.path in obsolete.values() else "medium"
         evidence = "is gone, and nothing that it names went with it"
@@ -87,6 +88,13 @@ def _lost_subject(edit: Edit, test: Function, product: Product) -> bool:
 def _merged(test: Function, gained: set[str]) -> bool:
     texts = {claim.text for claim in claims_in(test)}
     return bool(texts) and len(texts & gained) >= _MERGED_SHARE * len(texts)
+
+
+def _is_quoted(test: Function, gained: set[str]) -> bool:
+    """Whether new assertions expect all the texts that this one did, in whatever form."""
+    values = (getattr(node, "value", None) for claim in claims_in(test) for node in ast.walk(claim.test))
+    texts = [repr(value) for value in values if isinstance(value, str)]
+    return bool(texts) and all(any(text in claim for claim in gained) for text in texts)
 
 
 def _succeeded(edit: Edit, test: Function, arrivals: Sequence[Edit]) -> bool:

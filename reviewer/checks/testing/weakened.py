@@ -85,7 +85,7 @@ def _weakened(
     for title, related in (("Assertion reversed", is_flipped), ("Assertion loosened", is_looser)):
         for before in lost:
             after = next((claim for claim in gained if related(before, claim)), None)
-            if not after or before.text in moved:
+            if not after or before.text in moved or any(is_part_of_text(before, claim) for claim in gained):
                 continue
             if related is is_looser and len(gained) > len(lost):
                 # One exact assertion often gives way to several about its parts.
@@ -97,7 +97,9 @@ def _weakened(
     dropped = [
         claim for claim in dropped if not _is_covered(claim, gained) and not _lost_source(claim, old, product)
     ]
-    dropped = [claim for claim in dropped if not _is_narrowing(claim, new)]
+    dropped = [
+        claim for claim in dropped if not _is_narrowing(claim, new) and not _was_alternative(claim, old, new)
+    ]
     remaining = len(claims_in(new))
     if len(dropped) <= len(gained) or remaining >= len(claims_in(old)) or _calls_new_helper(edit, old, new):
         return
@@ -125,6 +127,8 @@ def _is_covered(claim: Claim, gained: list[Claim]) -> bool:
         if is_part_of_text(claim, other):
             return True
         if (compared := sides(other.test)) and compared[1] is ast.Eq:
+            if last_name(compared[2]) == "snapshot":
+                return True
             whole = not isinstance(compared[2], ast.Constant) or isinstance(compared[2].value, str)
             if whole and names_in(compared[0]) & names_in(claim.test) and is_literal(compared[2]):
                 return True
@@ -146,6 +150,16 @@ def _is_narrowing(claim: Claim, test: Scope) -> bool:
     return any(value + step in other.text for other in claims_in(test) for step in (".", "[", " == "))
 
 
+def _was_alternative(claim: Claim, old: Scope, new: Scope) -> bool:
+    """Whether it was one branch of an `if`, and what the other demanded is now demanded always."""
+    always = {other.text for other in claims_in(new) if other.node in new.body}
+    for fork in (node for node in nodes_in(old) if isinstance(node, ast.If)):
+        for this, that in ((fork.body, fork.orelse), (fork.orelse, fork.body)):
+            if claim.node in this and any(c.text in always for step in that for c in claims_in(step)):
+                return True
+    return False
+
+
 def _lost_source(claim: Claim, test: Scope, product: Product) -> bool:
     """Whether the asserted value came from something that the product no longer has."""
     names = names_in(claim.test)
@@ -159,6 +173,8 @@ def _calls_new_helper(edit: Edit, old: Scope, new: Scope) -> bool:
     if claimed or not called:
         return claimed
     helpers = (n for n in ast.walk(edit.file.new.tree) if isinstance(n, Function) and n.name in called)
-    return any(
-        claims_in(helper) or any(isinstance(n, ast.Raise) for n in ast.walk(helper)) for helper in helpers
-    )
+    return any(claims_in(helper) or any(map(_may_fail, nodes_in(helper))) for helper in helpers)
+
+
+def _may_fail(node: ast.AST) -> bool:
+    return isinstance(node, ast.Raise) or last_name(node).startswith(("wait_for", "wait_until", "expect"))
