@@ -49,6 +49,10 @@ QUIET = {
         },
         {"a.py": "class A(BaseModel):\n    pass\n"},
     ),
+    "may be inherited from afar": (
+        {},
+        {"src/shop/cart.py": "class Bag(set):\n    pass\nclass Cart(Bag):\n    pass\n"},
+    ),
     "decorated": ({}, prices("def tax(", "@inject\ndef tax(db, other, ")),
 }
 

@@ -74,8 +74,8 @@ class Resolver:
         for base in owner.bases:
             parts = dotted(base.value if isinstance(base, ast.Subscript) else base)
             if not parts or parts[-1] not in _KNOWN_BASES or name.startswith(_KNOWN_BASES[parts[-1]]):
-                found = [place for place in self.follow(path, [*parts, name], hops=hops) if "." in place[1]]
-                yield from found or [UNKNOWN]
+                places = self.follow(path, [*parts, name], hops=hops)
+                yield from [place for place in places if "." in place[1] or place == UNKNOWN] or [UNKNOWN]
 
     def _through_import(
         self, path: str, node: ast.Import | ast.ImportFrom, name: str, rest: list[str], hops: int
