@@ -11,8 +11,11 @@ VITEST=5.1.2
 JEST=29.7.0
 ACT=0.2.87
 ACTIONLINT=1.7.12
+OLLAMA=0.24.0
+MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
 
-tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
+root="$(cd "$(dirname "$0")/.." && pwd)"
+tools="$root/.tools"
 mkdir -p "$tools/bin"
 PATH="$tools/bin:$PATH"
 
@@ -51,10 +54,10 @@ install_node() {
     fi
 }
 
-# pinned_program NAME VERSION
+# pinned_program NAME VERSION [BUILD]
 pinned_program() {
     if ! ls "$tools/$1/conda-meta/$1-$2"-*.json >/dev/null 2>&1; then
-        from_conda_forge "$1" "$1=$2"
+        from_conda_forge "$1" "$1=$2${3:+=$3}"
     fi
     ln -sf "../$1/bin/$1" "$tools/bin/"
 }
@@ -69,6 +72,20 @@ from_debian() {
         fail "apt-get could not install $2."
 }
 
+# from_model_hub OWNER/NAME
+from_model_hub() {
+    folder="$tools/models/${1#*/}"
+    [ -d "$folder" ] && return
+    echo "Installing $1" >&2
+    make --silent -C "$root" .venv/installed >&2
+    "$root/.venv/bin/python" -c '
+import sys, huggingface_hub
+files = ["config.json", "generation_config.json", "model.safetensors", "special_tokens_map.json", "tokenizer*.json"]
+huggingface_hub.snapshot_download(sys.argv[1], local_dir=sys.argv[2], allow_patterns=files)
+' "$1" "$folder.partial" >&2 || fail "huggingface_hub could not download $1."
+    mv "$folder.partial" "$folder"
+}
+
 install_node
 from_npm emulate "$EMULATE"
 ln -sf ../npm/node_modules/.bin/emulate "$tools/bin/"
@@ -80,5 +97,7 @@ from_npm vitest "$VITEST"
 from_npm jest "$JEST"
 pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"
+pinned_program ollama "$OLLAMA" 'cpu*'
+from_model_hub "$MODEL"
 from_debian ip iproute2
 from_debian chromium chromium
