@@ -1,0 +1,44 @@
+"""The table that grows by a row as each attempt ends."""
+
+from collections.abc import Sequence
+
+import click
+
+from reviewer.bench.attempts import Attempt
+from reviewer.prose import count, signed, visible
+
+
+def heading(entry: str, width: int) -> str:
+    columns = _columns("Task", width, f"{'Status':13}", "Tests", "Net", "Seconds", "Tokens/s")
+    return f"{click.style(visible(entry), bold=True)}\n{columns}"
+
+
+def row(attempt: Attempt, width: int, resumed: bool) -> str:
+    passed, failed = attempt.tests_passed or 0, attempt.tests_failed or 0
+    columns = _columns(
+        visible(attempt.task) + (f" #{attempt.attempt}" if attempt.attempt > 1 else ""),
+        width,
+        click.style(f"{attempt.status:13}", fg="green" if attempt.status == "pass" else "red"),
+        f"{passed}/{passed + failed}" if passed + failed else "–",
+        "–" if attempt.net_units is None else signed(attempt.net_units),
+        *("–" if each is None else f"{each:,.1f}" for each in (attempt.seconds, attempt.tokens_per_second)),
+    )
+    notes = [
+        resumed and "From an earlier run.",
+        attempt.touched_tests and "Touched the tests.",
+        attempt.reason,
+    ]
+    return f"{columns}  {visible(' '.join(note for note in notes if note))}".rstrip()
+
+
+def total(attempts: Sequence[Attempt]) -> str:
+    passed = sum(attempt.status == "pass" for attempt in attempts)
+    seconds = sum(attempt.seconds or 0 for attempt in attempts)
+    return (
+        f"Passed {passed} of {count(len(attempts), 'attempt')} ({passed / len(attempts):.0%}), "
+        f"in {seconds:,.1f} s of solving.\n"
+    )
+
+
+def _columns(task: str, width: int, status: str, *numbers: str) -> str:
+    return f"{task:{width}}  {status}" + "".join(f"{number:>10}" for number in numbers)

@@ -1,0 +1,120 @@
+"""Giving each task to each solver, and recording what came of it."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from reviewer.bench import artifacts
+from reviewer.bench.attempts import Attempt, append_attempt, read_attempts
+from reviewer.bench.solvers.solver import Settings, Solver
+from reviewer.bench.task import Grade, Task
+from reviewer.errors import ReviewerError
+from reviewer.prose import code
+
+
+class Run:
+    def __init__(
+        self,
+        solvers: Sequence[Solver],
+        tasks: Sequence[Task],
+        repeats: int,
+        test_seconds: float,
+        results: Path,
+    ) -> None:
+        self._solvers, self._test_seconds, self._results = solvers, test_seconds, results
+        self._wanted = [(task, number) for number in range(1, repeats + 1) for task in tasks]
+        stored = read_attempts(results) if results.exists() else []
+        self._stored = {(each.entry, each.task_set, each.task, each.attempt): each for each in stored}
+        for solver in solvers:
+            self._refuse_mixing(solver)
+
+    def attempts(self) -> Iterator[tuple[Attempt, bool]]:
+        """Every attempt as it ends, and whether an earlier run made it."""
+        for solver in self._solvers:
+            warm = False
+            for task, number in self._wanted:
+                if stored := self._stored.get((solver.entry, task.task_set, task.name, number)):
+                    yield stored, True
+                    continue
+                if not warm:
+                    solver.warm_up()
+                    self._refuse_mixing(solver)
+                    warm = True
+                attempt = self._attempt(solver, task, number)
+                append_attempt(self._results, attempt)
+                yield attempt, False
+
+    def _settings(self, solver: Solver) -> Settings:
+        return solver.settings | {"test_timeout": self._test_seconds}
+
+    def _refuse_mixing(self, solver: Solver) -> None:
+        now = self._settings(solver) | {"version": solver.version}
+        task_sets = {task.task_set for task, _ in self._wanted}
+        for stored in self._stored.values():
+            if stored.entry != solver.entry or stored.task_set not in task_sets:
+                continue
+            then = stored.settings | {"version": stored.version}
+            if name := next((name for name in now if then.get(name) != now[name]), None):
+                raise ReviewerError(
+                    f"{code(str(self._results))} has results of {code(solver.entry)} with {name} "
+                    f"{code(str(then.get(name)))}, not {code(str(now[name]))}. "
+                    "Resume with the same settings, or choose another --output."
+                )
+
+    def _attempt(self, solver: Solver, task: Task, number: int) -> Attempt:
+        with tempfile.TemporaryDirectory(prefix="reviewer-bench-", ignore_cleanup_errors=True) as scratch:
+            folder = Path(scratch).resolve() / "task"
+            folder.mkdir()
+            task.lay_out(folder)
+            before = artifacts.list_files(folder)
+            work = solver.solve(task, folder)
+            kept = artifacts.fresh_folder(self._results, solver.entry, task.task_set, task.name, number)
+            artifacts.keep_text(kept / "answer.txt", work.transcript)
+            artifacts.keep_solution(folder, before, task.solution_files, kept)
+            attempt = Attempt(
+                entry=solver.entry,
+                task_set=task.task_set,
+                language=task.language,
+                task=task.name,
+                attempt=number,
+                status=work.status or "error",
+                reason=work.reason,
+                net_units=None,
+                churn=None,
+                reference=task.reference,
+                seconds=work.seconds and round(work.seconds, 3),
+                tokens_per_second=work.tokens_per_second and round(work.tokens_per_second, 2),
+                version=solver.version,
+                settings=self._settings(solver),
+                artifacts=kept.relative_to(self._results.parent).as_posix(),
+            )
+            if work.status:
+                return attempt
+            try:
+                grade = task.grade(folder, self._test_seconds)
+            except OSError as error:
+                return replace(attempt, reason=f"What the solver left cannot be graded: {code(str(error))}.")
+        artifacts.keep_text(kept / "tests.txt", grade.output)
+        return self._graded(attempt, grade)
+
+    def _graded(self, attempt: Attempt, grade: Grade) -> Attempt:
+        files = grade.files
+        # An agent that cannot sign in has not tried, so it has not failed either.
+        broke_down = grade.status == "fail" and attempt.reason and files == () and not grade.touched_tests
+        reasons = {
+            "timeout": f"The tests did not end in {self._test_seconds:,g} s.",
+            "error": "The tests could not be run; see tests.txt.",
+        }
+        return replace(
+            attempt,
+            status="error" if broke_down else grade.status,
+            reason=reasons.get(grade.status, attempt.reason),
+            net_units=None if files is None else sum(file.added - file.deleted for file in files),
+            churn=None if files is None else sum(file.added + file.deleted for file in files),
+            files=files or (),
+            tests_passed=grade.tests_passed,
+            tests_failed=grade.tests_failed,
+            touched_tests=grade.touched_tests,
+        )

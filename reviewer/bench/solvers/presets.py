@@ -1,0 +1,61 @@
+"""The command lines of well-known agents. Each switches off the agent's permission prompts."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from reviewer.bench.solvers.agent import Agent
+from reviewer.bench.task import Task
+from reviewer.errors import ReviewerError
+from reviewer.gate.environment import for_tests
+from reviewer.gate.process import run_limited
+from reviewer.prose import code, listing, shorten
+
+# The program's arguments, and the flag before the prompt.
+PRESETS = {
+    "aider": ("--yes-always --no-auto-commits --no-check-update --no-analytics --no-git", "--message"),
+    "claude": ("--dangerously-skip-permissions", "-p"),
+    "codex": ("exec --yolo --skip-git-repo-check", ""),
+    "copilot": ("--allow-all-tools --add-dir .", "-p"),
+    "cursor-agent": ("--yolo", "-p"),
+    "gemini": ("--skip-trust -y", "-p"),
+    "goose": ("run --with-builtin developer", "--text"),
+    "opencode": ("run", ""),
+    "qwen": ("-y", "-p"),
+}
+
+
+def preset_agent(choice: str, seconds: float) -> Agent:
+    """`choice` is a preset's name, or `PRESET:MODEL`."""
+    name, _, model = choice.partition(":")
+    if name not in PRESETS:
+        raise ReviewerError(
+            f"No preset {code(name)}. Use --agent-command, or one of {listing(list(PRESETS), 20)}."
+        )
+    if not (found := shutil.which(name)):
+        raise ReviewerError(f"{code(name)} was not found. Install it, and put it on PATH.")
+    program = str(Path(found).absolute())
+    arguments, prompt_flag = PRESETS[name]
+
+    def command_line(task: Task, prompt: str) -> list[str]:
+        words = [program, *arguments.split(), *(["--model", model] if model else [])]
+        if name == "aider":
+            # It edits only the files that it is given.
+            words += [f"--file={file}" for file in task.solution_files]
+        return [*words, *prompt_flag.split(), prompt]
+
+    tokens = ("GH_TOKEN", "GITHUB_TOKEN") if name == "copilot" else ()
+    return Agent(choice, command_line, seconds, version=_version(program), tokens=tokens)
+
+
+def _version(program: str) -> str:
+    with tempfile.TemporaryDirectory(prefix="reviewer-agent-") as scratch:
+        ended = run_limited(
+            [program, "--version"], Path(scratch), for_tests(os.environ), 60, Path(scratch, "log")
+        )
+    lines = ended.output_tail.strip().splitlines() or [""]
+    if ended.exit_code != 0:
+        cause = code(ended.stopped or lines[-1])
+        raise ReviewerError(f"{code(program + ' --version')} failed: {cause}. Mend its installation.")
+    return shorten(next((line for line in lines if any(map(str.isdigit, line))), lines[0]), 100)

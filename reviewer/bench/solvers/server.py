@@ -1,0 +1,36 @@
+"""What the two kinds of model server have in common."""
+
+from typing import NamedTuple, Protocol
+
+from reviewer.bench.solvers.solver import Settings
+
+TEMPERATURE = SEED = 0
+
+
+class Reply(NamedTuple):
+    text: str
+    cut_off: bool
+    tokens: int | None
+    # By the server's own clock, which leaves out reading the prompt.
+    tokens_per_second: float | None
+
+
+class ServerFault(Exception):
+    """`http_status` is None when no usable answer came."""
+
+    def __init__(self, cause: str, http_status: int | None = None) -> None:
+        super().__init__(cause)
+        self.http_status = http_status
+
+
+class Server(Protocol):
+    api: str
+    remedy: str
+
+    async def version_of(self, model: str) -> str | None:
+        """Raises ReviewerError if the server has no such model."""
+
+    async def settings_of(self, model: str) -> Settings:
+        """What the server chose for a model that it has loaded."""
+
+    async def chat(self, model: str, prompt: str, max_tokens: int) -> Reply: ...
