@@ -49,7 +49,7 @@ class ExtraRuns:
             return Record(gap="no time was left")
         self.progress(job.capitalize())
         with self.lay_out(commit) as place:
-            _write_over(place.checkout, overlay or {})
+            write_over(place.checkout, overlay or {})
             record = self.runner(place, seconds, selection)
         if record.ended and record.ended.stopped:
             self.undone.add(job, f"{record.ended.stopped}; see `extra_run_timeout`")
@@ -61,7 +61,7 @@ def selection_of(tests: list[str], record: Record) -> Selection:
     return Selection(dict.fromkeys(record.path_of(test) or "." for test in tests), tests)
 
 
-def _write_over(checkout: Path, files: Mapping[str, bytes | None]) -> None:
+def write_over(checkout: Path, files: Mapping[str, bytes | None]) -> None:
     # Removals come first, as a folder may take the place of a file.
     for name, content in sorted(files.items(), key=lambda pair: pair[1] is not None):
         path = checkout / name

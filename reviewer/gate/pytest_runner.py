@@ -21,6 +21,8 @@ class Selection(NamedTuple):
     paths: Mapping[str, Sequence[str] | None] | None = None
     tests: Sequence[str] | None = None
     collect_only: bool = False
+    # A run of everything always has them.
+    with_canaries: bool = False
 
 
 EVERYTHING = Selection()

@@ -23,7 +23,7 @@ class SuiteChange:
         self.change = change
         roles = assign_roles(change, settings.roles)
         self.code = [file for file in change.files if roles[file.path] == "implementation"]
-        self.settings = [file for file in change.files if _changes_pytest_settings(file)]
+        self.settings = [file for file in change.files if changes_pytest_settings(file)]
         self.files = [
             file
             for file in change.files
@@ -138,7 +138,7 @@ class SuiteChange:
         return {path: side.read(path) for path in paths}
 
 
-def _changes_pytest_settings(file: ChangedFile) -> bool:
+def changes_pytest_settings(file: ChangedFile) -> bool:
     name = PurePosixPath(file.path).name.lstrip(".")
     return name in _SETTINGS_FILES and _pytest_settings(name, file.old) != _pytest_settings(name, file.new)
 

@@ -128,6 +128,18 @@ def workspace(
         yield Workspace(scratch, checkout, folder, variables, notes, leaks)
 
 
+@contextmanager
+def empty_workspace(environ: Mapping[str, str]) -> Iterator[Workspace]:
+    """For files that belong to no repository."""
+    with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as temporary:
+        scratch = Path(temporary).resolve()
+        checkout = scratch / "checkout"
+        checkout.mkdir()
+        variables = {"PYTHONHASHSEED": "0", **environ, "PYTHONPATH": str(_inject(scratch))}
+        variables["REVIEWER_CHECKOUT"] = str(checkout)
+        yield Workspace(scratch, checkout, checkout, variables, (), Leaks(scratch / "loaded", {}, ()))
+
+
 def _inject(scratch: Path) -> Path:
     injected = scratch / "injected"
     injected.mkdir()

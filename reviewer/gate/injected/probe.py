@@ -75,7 +75,7 @@ class Probe:
         self._write("collected", tests=[_describe(item) for item in session.items], deselected=deselected)
         if self._orders["collect_only"]:
             session.items.clear()
-        if self._orders["paths"] is None and self._orders["tests"] is None:
+        if self._orders["with_canaries"] or (self._orders["paths"] is None and self._orders["tests"] is None):
             _add_canaries(session.items)
         # The last plugin to register is the outermost wrapper, and the innermost too.
         self._config.pluginmanager.register(Witness())
