@@ -18,6 +18,8 @@ inputs:
     description: Whether only changes with an AI mark get a comment. Unset, the setting only_ai, else true.
   fail-on:
     description: The verdict that fails the step, blocked, close-review or never. Unset, the setting fail_on, else blocked.
+  baseline:
+    description: Benchmark results to hold the change against, as a path on the base branch. Unset, the setting baseline.
   job-name:
     description: Tells apart jobs that share an id and have no matrix of their own, as in a reusable workflow.
   path:
@@ -86,6 +88,7 @@ runs:
         REVIEWER_ACTION_RUN_TESTS: ${{ inputs.run-tests }}
         REVIEWER_ACTION_ONLY_AI: ${{ inputs.only-ai }}
         REVIEWER_ACTION_FAIL_ON: ${{ inputs.fail-on }}
+        REVIEWER_ACTION_BASELINE: ${{ inputs.baseline }}
         REVIEWER_ACTION_JOB_NAME: ${{ inputs.job-name }}
         REVIEWER_ACTION_MATRIX: ${{ toJSON(matrix) }}
         REVIEWER_ACTION_JOB_INDEX: ${{ strategy.job-index }}

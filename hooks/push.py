@@ -18,6 +18,7 @@ from hooks.clock import Clock, OutOfTime, until
 from hooks.memory import PassedTrees
 from hooks.refs import PushedBranch, from_git, from_pre_commit
 from reviewer.authorship.marks import find_authorship
+from reviewer.baseline.benchmark import local_benchmark
 from reviewer.cli.console import progress_display
 from reviewer.errors import ReviewerError
 from reviewer.gate.gate import run_gate
@@ -133,8 +134,14 @@ class _Push:
         if result.change.base_commit == EMPTY_TREE:
             result.remarks.append("It has no merge base, so all of it counts as new.")
         elif result.verdict != "blocked":
+            # A benchmark goes only with history, which tells whether it fits this repository.
             with suppress(OutOfTime), until(self._clock.end_of_slow_work):
-                result.review = review()
+                benchmark = None
+                try:
+                    benchmark = local_benchmark(self._repository, result.change.base, self._settings)
+                except ReviewerError as error:
+                    result.remarks.append(f"The benchmark is left out. {error}")
+                result.review = review(benchmark=benchmark)
                 return
             result.remarks.append("No time was left for history; `reviewer baseline` measures the rest.")
         with until(self._clock.end):

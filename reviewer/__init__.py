@@ -5,6 +5,7 @@ The names in `__all__` are the public API. Every submodule is internal.
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from reviewer.errors import ReviewerError
 from reviewer.results import (
@@ -64,6 +65,7 @@ def review(
     junit: _Path | Sequence[_Path] = (),
     test_timeout: float | None = None,
     history: bool = True,
+    baseline: _Path | None = None,
 ) -> Review:
     """Review a change as `reviewer review` does. Unless `tests` is false, this runs the change's code."""
     from reviewer.git.repository import Repository
@@ -77,4 +79,5 @@ def review(
         junit=[os.fspath(report) for report in reports],
         test_timeout=test_timeout,
         history=history,
+        baseline=Path(baseline) if baseline else None,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
@@ -44,9 +45,11 @@ class LocalChange:
         junit: Sequence[str],
         test_timeout: float | None,
         history: "SharedHistory | bool",
+        baseline: Path | None = None,
         pull_request: "PullRequest | None" = None,
         progress: Progress = silent,
     ) -> Review:
+        from reviewer.baseline.benchmark import local_benchmark
         from reviewer.gate.plan import TestPlan
         from reviewer.git.checkout import has_uncommitted_changes
         from reviewer.pipeline import NOT_RUN, review_change
@@ -66,6 +69,7 @@ class LocalChange:
             settings,
             tests=plan if tests else NOT_RUN,
             history=history,
+            benchmark=local_benchmark(repository, self.change.base, settings, baseline),
             branch=repository.branch_name(self.head),
             pull_request=pull_request,
             notes=["Uncommitted changes are not part of this review."] if uncommitted else [],

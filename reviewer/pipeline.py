@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from reviewer.authorship.marks import find_authorship
+from reviewer.baseline.benchmark import hold_against
 from reviewer.baseline.history import History
 from reviewer.baseline.outliers import find_outliers
 from reviewer.baseline.shared import SharedHistory
+from reviewer.bench.attempts import Attempt
 from reviewer.checklist.items import build_checklist
 from reviewer.checklist.reading_order import rank_definitions, reading_order
 from reviewer.checklist.untested import untested_definitions, untested_findings
-from reviewer.checklist.verdict import decide
+from reviewer.checklist.verdict import binding, decide
 from reviewer.checks.run import run_checks
 from reviewer.checks.scene import Scene
 from reviewer.gate.gate import run_gate
@@ -34,6 +36,7 @@ def review_change(
     *,
     tests: TestPlan | GateResult | TestOutcome = NOT_RUN,
     history: SharedHistory | bool = True,
+    benchmark: Sequence[Attempt] | None = None,
     branch: str | None = None,
     pull_request: PullRequest | None = None,
     notes: Sequence[str] = (),
@@ -58,11 +61,19 @@ def review_change(
     outliers = tuple(
         outlier for population in populations for outlier in find_outliers(measurement, population)
     )
+    size_notes = _history_notes(change, histories, outliers)
+    if benchmark is not None:
+        past_changes = {population.language: population.samples for population in populations}
+        for family in measurement.totals:
+            held = hold_against(benchmark, measurement, family, past_changes.get(family, ()))
+            baselines, outliers = (*baselines, held.baseline), (*outliers, *held.outliers)
+            size_notes += held.notes
+    flagged = binding(outliers, baselines)
 
     untested = untested_definitions(change, measurement, gate.unrun_lines)
     scene = Scene(change, settings, roles, compared)
     findings, check_notes = run_checks(scene, [*gate.findings, *untested_findings(untested)])
-    ranked = rank_definitions(measurement, outliers, untested)
+    ranked = rank_definitions(measurement, flagged, untested)
     return Review(
         **asdict(measurement),
         authorship=find_authorship(change, branch, pull_request, settings.agents),
@@ -71,9 +82,9 @@ def review_change(
         outliers=outliers,
         findings=findings,
         reading_order=tuple(reading_order(measurement, ranked)),
-        checklist=build_checklist(change, measurement, outcome, outliers, findings, ranked),
+        checklist=build_checklist(change, measurement, outcome, flagged, findings, ranked),
         verdict=decide(measurement, outcome, baselines, outliers, findings),
-        notes=(*notes, *check_notes, *_history_notes(change, histories, outliers)),
+        notes=(*notes, *check_notes, *size_notes),
     )
 
 

@@ -123,7 +123,10 @@ class TestOutcome(Struct, frozen=True, kw_only=True):
 
 
 class Baseline(Struct, frozen=True, kw_only=True):
-    """The past values that a change was held against. With too few, `usable` is false."""
+    """The past values that a change was held against. With too few, `usable` is false.
+
+    An `advisory` one would flag most of history too, so its outliers set no verdict and raise no item.
+    """
 
     source: str
     language: str
@@ -131,6 +134,7 @@ class Baseline(Struct, frozen=True, kw_only=True):
     usable: bool
     description: str
     median_review_churn: float | None = None
+    advisory: bool = False
 
 
 class Outlier(Struct, frozen=True, kw_only=True):

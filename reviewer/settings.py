@@ -59,6 +59,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     new_tests: Annotated[bool, Meta(description="Run the new tests on the base's code.")] = True
     coverage: Annotated[bool, Meta(description="Find the changed lines that no test ran.")] = True
     extra_run_timeout: Annotated[Seconds, Meta(description="Seconds that each extra run may take.")] = 120
+    baseline: Annotated[
+        Text | None, Meta(description="Benchmark results to hold changes against, from the repository's top.")
+    ] = None
     roles: Annotated[
         dict[Role, tuple[Text, ...]], Meta(description="Globs for each role. They win over every other rule.")
     ] = {}

@@ -22,6 +22,7 @@ class Inputs:
     run_tests: bool
     only_ai: bool | None
     fail_on: FailOn | None
+    baseline: str | None
 
     @classmethod
     def read(cls, environ: Mapping[str, str]) -> Self:
@@ -33,6 +34,7 @@ class Inputs:
             run_tests=_choice(environ, "run-tests", _BOOLEANS) != "false",
             only_ai=only_ai == "true" if only_ai else None,
             fail_on=cast(FailOn | None, _choice(environ, "fail-on", get_args(FailOn))),
+            baseline=_value(environ, "baseline") or None,
         )
         if inputs.test_command and not inputs.run_tests:
             raise ReviewerError("`run-tests: false` contradicts `test-command`. Leave one out.")
@@ -44,6 +46,7 @@ class Inputs:
             test_command=self.test_command or settings.test_command,
             only_ai=settings.only_ai if self.only_ai is None else self.only_ai,
             fail_on=self.fail_on or settings.fail_on,
+            baseline=self.baseline or settings.baseline,
         )
 
 

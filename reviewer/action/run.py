@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from reviewer.action import runner
+from reviewer.action.benchmark import benchmark_on
 from reviewer.action.inputs import Inputs, Job
 from reviewer.action.results_source import find_results, refuse_unsafe
 from reviewer.audience import reason_for_silence
@@ -41,6 +42,14 @@ def run() -> int:
     repository = _open_checkout(github)
     change, settings = fetch_subject(repository, subject)
     settings = inputs.over(settings)
+    benchmark, notes = None, []
+    try:
+        if settings.baseline:
+            benchmark = benchmark_on(repository, subject.base_branch, settings.baseline)
+    except ReviewerError as error:
+        # Not fatal, or the pull request that adds or mends the file could never pass.
+        notes.append(f"The benchmark is left out. {error}")
+        runner.notify("warning", notes[-1])
 
     problem = None
     try:
@@ -52,9 +61,15 @@ def run() -> int:
             TestOutcome(status="unconfirmed", reason="the job got no results; see its log"),
         )
     pull = subject.pull_request and _as_it_is_now(github, subject.pull_request)
-    notes = [_MERGE_NOTE] if pull and inputs.junit and not inputs.test_command else []
+    notes += [_MERGE_NOTE] if pull and inputs.junit and not inputs.test_command else []
     review = review_change(
-        change, settings, tests=tests, branch=subject.head_branch, pull_request=pull, notes=notes
+        change,
+        settings,
+        tests=tests,
+        benchmark=benchmark,
+        branch=subject.head_branch,
+        pull_request=pull,
+        notes=notes,
     )
 
     runner.write_summary(markdown.render(review, github.location.web_url))

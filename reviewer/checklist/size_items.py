@@ -19,6 +19,11 @@ _WORDS: dict[OutlierKind, tuple[str, str, str]] = {
 
 
 def outlier_items(outliers: Sequence[Outlier], ranked: Sequence[Ranked]) -> Iterator[ChecklistItem]:
+    # History and a benchmark may both flag one size. The first speaks for both.
+    alike: dict[tuple[str, str, str | None], list[Outlier]] = {}
+    for outlier in outliers:
+        alike.setdefault((outlier.kind, outlier.language, outlier.path), []).append(outlier)
+    outliers = [group[0] for group in alike.values()]
     whole = [outlier for outlier in outliers if outlier.path is None]
     # One cause gives one item: a change that is large as a whole has large files too.
     explained = {outlier.kind for outlier in whole}
@@ -35,21 +40,15 @@ def outlier_items(outliers: Sequence[Outlier], ranked: Sequence[Ranked]) -> Iter
             if outlier.path in (None, entry.file.path) and family_of(entry.file.language) == outlier.language
         ]
         if within:
-            yield _item(outlier, within)
+            yield _item(alike[outlier.kind, outlier.language, outlier.path], within)
 
 
-def _item(outlier: Outlier, within: Sequence[Ranked]) -> ChecklistItem:
+def _item(alike: Sequence[Outlier], within: Sequence[Ranked]) -> ChecklistItem:
+    outlier = alike[0]
     title, verb, question = _WORDS[outlier.kind]
     file, largest, _ = max(within, key=lambda entry: _share(entry.definition, outlier.kind))
-    subject, noun = ("This file", "changed file") if outlier.path else ("The change", "change")
-    if outlier.source != "history":
-        noun = "benchmark file" if outlier.path else "benchmark solution"
-    rank = "any of the" if outlier.percentile == 100 else f"{floor(outlier.percentile)}% of the"
-    past = (
-        f"last {count(outlier.samples, noun)}"
-        if outlier.source == "history"
-        else count(outlier.samples, noun)
-    )
+    subject = "This file" if outlier.path else "The change"
+    ranks = " and ".join(map(_rank, alike))
     return ChecklistItem(
         id=f"{outlier.kind}:{fingerprint(outlier.source, outlier.language, outlier.path or '')}",
         title=f"{title} in one file" if outlier.path else title,
@@ -59,12 +58,20 @@ def _item(outlier: Outlier, within: Sequence[Ranked]) -> ChecklistItem:
         in_base=largest.status == "deleted",
         severity="medium" if outlier.path else "high",
         evidence=(
-            f"{subject} {verb} {count(outlier.value, 'unit')}, more than {rank} {past}. "
+            f"{subject} {verb} {count(outlier.value, 'unit')}, more than {ranks}. "
             + _where(largest, within, outlier.kind)
         ),
         question=question,
         fingerprint=fingerprint(*sorted(entry.definition.fingerprint for entry in within)),
     )
+
+
+def _rank(outlier: Outlier) -> str:
+    share = "any" if outlier.percentile == 100 else f"{floor(outlier.percentile)}%"
+    if outlier.source == "history":
+        return f"{share} of the last {count(outlier.samples, 'changed file' if outlier.path else 'change')}"
+    noun = "benchmark file" if outlier.path else "benchmark solution"
+    return f"{share} of the {count(outlier.samples, noun)}"
 
 
 def _where(largest: DefinitionChange, within: Sequence[Ranked], kind: OutlierKind) -> str:

@@ -16,7 +16,7 @@ def decide(
     severities = {finding.severity for finding in findings}
     if tests.status == "failed":
         return "blocked"
-    if "high" in severities or any(outlier.path is None for outlier in outliers):
+    if "high" in severities or any(outlier.path is None for outlier in binding(outliers, baselines)):
         return "close-review"
     light = (
         tests.status == "passed"
@@ -26,6 +26,11 @@ def decide(
         and all(_is_small(measurement, family, baselines) for family in measurement.totals)
     )
     return "light-review" if light else "standard-review"
+
+
+def binding(outliers: Sequence[Outlier], baselines: Sequence[Baseline]) -> list[Outlier]:
+    advisory = {(baseline.source, baseline.language) for baseline in baselines if baseline.advisory}
+    return [outlier for outlier in outliers if (outlier.source, outlier.language) not in advisory]
 
 
 def _is_small(measurement: Measurement, family: str, baselines: Sequence[Baseline]) -> bool:

@@ -42,6 +42,11 @@ from reviewer.settings import FailOn
     type=click.FloatRange(0, min_open=True),
     help="How long the tests may take. Default: 900.",
 )
+@click.option(
+    "--baseline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Benchmark results to hold the change against.",
+)
 @options.no_history
 @click.option("--post", is_flag=True, help="Create or update the comment on a pull request.")
 @click.option("--pr", metavar="N", type=click.IntRange(1), help="The pull request's number.")
@@ -61,6 +66,7 @@ def command(
     junit: tuple[str, ...],
     no_tests: bool,
     test_timeout: float | None,
+    baseline: Path | None,
     no_history: bool,
     post: bool,
     pr: int | None,
@@ -104,6 +110,7 @@ def command(
             junit=junit,
             test_timeout=test_timeout,
             history=False if no_history else history,
+            baseline=baseline,
             pull_request=pull_request,
             progress=progress,
         )

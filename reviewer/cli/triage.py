@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from reviewer.baseline.benchmark import local_benchmark
 from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
@@ -29,6 +30,11 @@ from reviewer.triage.results import Triage
 @options.output
 @click.option("--run-tests", is_flag=True, help="Run each change's tests, and so its code, with your rights.")
 @options.python
+@click.option(
+    "--baseline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Benchmark results to hold each change against.",
+)
 @options.no_history
 @click.option("--label", is_flag=True, help="Keep one verdict label on each pull request.")
 def command(
@@ -39,6 +45,7 @@ def command(
     output: Path | None,
     run_tests: bool,
     python: str | None,
+    baseline: Path | None,
     no_history: bool,
     label: bool,
 ) -> None:
@@ -57,9 +64,12 @@ def command(
     location = locate(repository.remote_url, os.environ)
 
     def start(tip: str, progress: Progress) -> Batch:
-        settings = local_settings(repository, Snapshot(repository, tip))
+        tree = Snapshot(repository, tip)
+        settings = local_settings(repository, tree)
+        benchmark = local_benchmark(repository, tree, settings, baseline)
         history = None if no_history else SharedHistory(repository, tip, settings)
-        return Batch(repository, settings, history, TestPlan(python=python) if run_tests else None, progress)
+        plan = TestPlan(python=python) if run_tests else None
+        return Batch(repository, settings, history, plan, progress, benchmark)
 
     def show(triage: Triage, batch: Batch) -> None:
         if output_format == "html":

@@ -8,6 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from reviewer.baseline.shared import SharedHistory
+from reviewer.bench.attempts import Attempt
 from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
 from reviewer.git.history import commits_of, read_commit
@@ -31,6 +32,7 @@ class Batch:
     # None: run none of the changes' code.
     plan: TestPlan | None
     progress: Progress
+    benchmark: Sequence[Attempt] | None = None
 
 
 def guarded(name: str, make_row: Callable[[], TriagedChange]) -> TriagedChange:
@@ -62,6 +64,7 @@ def _branch_row(batch: Batch, base: str, branch: str) -> TriagedChange:
         batch.settings,
         tests=batch.plan or NOT_RUN,
         history=batch.history or False,
+        benchmark=batch.benchmark,
         branch=batch.repository.branch_name(branch) or branch,
     )
     first = (commits_of(change) or [read_commit(batch.repository, change.head_commit)])[-1]

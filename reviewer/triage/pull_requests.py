@@ -72,6 +72,7 @@ def _row(
         batch.settings,
         tests=batch.plan or checks.outcome(pull.head_commit),
         history=batch.history or False,
+        benchmark=batch.benchmark,
         pull_request=pull,
     )
     row = row_of(review, f"#{pull.number}")
