@@ -15,9 +15,9 @@ _VAGUE = {"toBeDefined", "toBeTruthy", "toBeFalsy", "toBeInstanceOf", "toBeTypeO
 _PARTIAL = {"toContain", "toMatch", "toMatchObject", "toHaveProperty", "toBeCloseTo", "toBeOneOf"}
 _LOWER_BOUNDS = {"toBeGreaterThan", "toBeGreaterThanOrEqual"}
 _UPPER_BOUNDS = {"toBeLessThan", "toBeLessThanOrEqual"}
-_CALLED = {"toHaveBeenCalled", "toBeCalled"}
-_THROWS = {"toThrow", "toThrowError"}
 _WILDCARD = re.compile(r"expect\.(any|anything|\w+Containing|stringMatching)\(")
+# A pattern that is anchored at both ends, and repeats nothing, only allows for a variant.
+_WHOLE_TEXT = re.compile(r"/\^[^*+{]*\$/")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?")
 
 
@@ -40,8 +40,13 @@ def claims_in(root: Node) -> list[Claim]:
         given = arguments(calls[0])
         expected = arguments(calls[-1]) if calls[1:] else given[1:2]
         whole = parent if (parent := calls[-1].parent) and parent.type == "member_expression" else calls[-1]
-        claims.append(Claim(whole, key_of(whole), key_of(*given[:1]), names[-1], "not" in names, expected))
+        key, matcher = _unaliased(key_of(whole)), _unaliased(names[-1])
+        claims.append(Claim(whole, key, key_of(*given[:1]), matcher, "not" in names, expected))
     return claims
+
+
+def _unaliased(text: str) -> str:
+    return text.replace("toBeCalled", "toHaveBeenCalled").replace("toThrowError", "toThrow")
 
 
 def is_flipped(old: Claim, new: Claim) -> bool:
@@ -58,7 +63,7 @@ def _truth(claim: Claim) -> bool | None:
 
 
 def is_looser(old: Claim, new: Claim) -> bool:
-    if old.is_negated:
+    if old.is_negated or any(_WHOLE_TEXT.fullmatch(text_of(node)) for node in new.expected):
         return False
     if old.matcher == "toHaveLength" and new.matcher in _LOWER_BOUNDS | _UPPER_BOUNDS:
         return old.subject in new.subject
@@ -72,9 +77,9 @@ def is_looser(old: Claim, new: Claim) -> bool:
         return _truth(old) is None or new.matcher == "toBeDefined"
     if new.matcher in ("toBeDefined", "toBeTruthy"):
         return old.matcher in {"toHaveLength", "toBeInstanceOf", *_PARTIAL, *_LOWER_BOUNDS}
-    if new.matcher in _CALLED:
-        return old.matcher not in _CALLED and "Called" in old.matcher and _last_number(old) != 0
-    if old.matcher in _THROWS and new.matcher in _THROWS:
+    if new.matcher == "toHaveBeenCalled":
+        return old.matcher != new.matcher and "Called" in old.matcher and _last_number(old) != 0
+    if old.matcher == new.matcher == "toThrow":
         return bool(old.expected) and not new.expected
     return old.matcher == new.matcher and (_has_wider_margin(old, new) or _has_new_wildcard(old, new))
 

@@ -23,6 +23,8 @@ from reviewer.units.typescript.walker import walk
 
 _LEAST_STATEMENTS, _MEDIUM_STATEMENTS, _LEAST_UNITS = 3, 6, 40
 _MAX_FUNCTIONS, _MAX_HOLDERS = 300, 8
+# Committed build output, such as `deno_dist/`, repeats its source by design.
+_BUILT = re.compile(r"(^|/)(\w+[_-])?(dist|build|out)([_-]\w+)?/")
 _GLOBS = [f"*{suffix}" for entry in ALL_LANGUAGES if entry.name in LANGUAGES for suffix in entry.suffixes]
 
 
@@ -43,7 +45,11 @@ def _copies(scene: Scene) -> Iterator[Sighting]:
     paths = scene.head_files_holding(
         {p for found in probes.values() for p in found}, *_GLOBS, whole_words=False
     )
-    paths = [path for path in paths if path_role(path) == "implementation" and not is_sample(path)]
+    paths = [
+        path
+        for path in paths
+        if path_role(path) == "implementation" and not is_sample(path) and not _BUILT.search(path)
+    ]
     texts = {path: text_of_blob(scene.change.head.blob(path)) for path in paths}
     new = {(function.path, function.name) for function in added}
     parsed: dict[str, list[_Function]] = {}
@@ -68,7 +74,7 @@ def _added(script: Script) -> list[_Function]:
     """A function that only moved is not among a comparison's additions."""
     comparison = script.source.comparison
     names = {definition.name for definition in comparison.added} if comparison else set()
-    if not names or not script.is_read:
+    if not names or _BUILT.search(script.path) or not script.is_read:
         return []
     return [function for function in _functions(script.path, script.new) if function.name in names]
 

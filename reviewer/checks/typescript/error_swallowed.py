@@ -36,7 +36,7 @@ _CLEAN_UP = {
 _LOGGING = {"log", "debug", "trace", "info", "warn", "error"}
 # The language cannot catch one kind of error, so a `catch` around these alone is as narrow as can be.
 _PARSING = re.compile(
-    r"\b(JSON\.parse|new (URL|RegExp|Intl\.\w+)|decodeURI\w*|atob|require|import|stat(Sync)?|access(Sync)?)\("
+    r"\b(JSON\.\w+|new (URL|RegExp|Intl\.\w+)|decodeURI\w*|atob|require|import|(l?stat|access)(Sync)?)\("
     r"|\.json\(\)|(local|session)Storage"
 )
 _PROBES = {
@@ -136,10 +136,11 @@ def _looks_deliberate(found: _Swallow) -> bool:
             _PROBES.intersection(words(name))
             for name in (found.owner.rpartition(".")[2], *_calls(found.attempt)[:1])
         )
+        or not _calls(found.attempt)
         or "?.(" in text_of(found.attempt)
         or bool(_PARSING.search(text_of(found.attempt)))
         or "error" in " ".join(map(text_of, found.response)).lower()
-        or found.script.path.startswith(("scripts/", ".github/"))
+        or not {"scripts", ".github"}.isdisjoint(found.script.path.split("/"))
     )
 
 

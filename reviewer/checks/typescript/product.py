@@ -23,6 +23,7 @@ class Product:
         self.changed = False
         self._deleted = {_stem(f.path) for f in scene.files if f.status == "deleted" and f.role != "test"}
         self._edited: set[str] = set()
+        self._cut: set[str] = set()
         for file in scene.files:
             if not (comparison := file.comparison):
                 continue
@@ -31,8 +32,10 @@ class Product:
             elif not comparison.same_tree:
                 self.changed |= file.role == "implementation"
                 self._edited.add(_stem(file.path))
-                old.update(_names(comparison.old))
-                new.update(_names(comparison.new))
+                before, after = _names(comparison.old), _names(comparison.new)
+                old.update(before)
+                new.update(after)
+                self._cut |= set(before) - set(after)
         self._fewer = set(old - new)
         self._lost = old.keys() - new.keys() - still_tested
 
@@ -41,15 +44,24 @@ class Product:
         return bool(self._lost) and not self._lost.isdisjoint(walk([node]).units)
 
     def lost_subject(self, test: Test) -> bool:
-        titles = {f"Name {outer.title.removesuffix('()')}" for outer in test.lineage}
+        titles = _titles(test)
         return _stem(test.script.path) in self._deleted or bool(titles & self._lost) or self.lost(test.node)
 
     def trimmed(self, test: Test) -> bool:
         """Whether the change cuts something that the test names, or edits the file that it is named for."""
-        return _stem(test.script.path) in self._edited or not self._fewer.isdisjoint(walk([test.node]).units)
+        return (
+            _stem(test.script.path) in self._edited
+            or bool(_titles(test) & self._cut)
+            or not self._fewer.isdisjoint(walk([test.node]).units)
+        )
 
 
 product_of = once_per_scene(Product)
+
+
+def _titles(test: Test) -> set[str]:
+    """A group is often titled with the name of what it tests."""
+    return {f"Name {outer.title.removesuffix('()')}" for outer in test.lineage}
 
 
 def _names(outline: Outline) -> list[str]:

@@ -42,6 +42,7 @@ def _tests(scene: Scene, suite: Suite) -> Iterator[Sighting]:
     tabled = {test.script for test in suite.added if _is_tabled(test)}
     tabled |= {new.script for old, new in suite.pairs if len(_rows(new)) > len(_rows(old))}
     kept = {(new.script, new.node.text) for _, new in suite.pairs}
+    is_rearranged = len(suite.added) >= len(gone) or any(s.source.status == "added" for s in arrivals)
     for test in gone:
         script, severity = test.script, _severity(test, scene)
         evidence = "is gone, and nothing that it names went with it"
@@ -49,7 +50,7 @@ def _tests(scene: Scene, suite: Suite) -> Iterator[Sighting]:
             severity, evidence = "high", "is commented out"
         elif arrivals[script] >= departures[script] or script in tabled or (script, test.node.text) in kept:
             continue
-        elif arrivals[script] or len(suite.added) >= len(gone) or script in bereft or not test.claims:
+        elif arrivals[script] or is_rearranged or script in bereft or not test.claims:
             severity = "low"
         message = f"{test.name} {evidence}."
         yield Sighting(script.source.old_path, line_of(test.node), severity, "Test removed", message, True)

@@ -19,6 +19,7 @@ def saving(body):
         ("try { await write(order) } catch { /* the next run retries */ }", "low"),
         ("try { await write(order) } catch (e) { if (!isBusy(e)) throw e }", ""),
         ("try { await write(order) } catch (cause) { return { cause } }", ""),
+        ("try { return navigator.userAgent } catch {}", "low"),
         ("try { await socket.close() } catch {}", ""),
         ("try { return JSON.parse(order) } catch { return null }", ""),
         ("try { await write(order) } catch {} @@", ""),
@@ -71,10 +72,11 @@ TALLY = """export function tally(rows) {
     ("after", "expected"),
     [
         ({"src/b.ts": TALLY}, "medium"),
-        ({"src/b.js": TALLY.replace("tally", "sum").replace("totals", "sums")}, "medium"),
+        ({"src/b.js": TALLY.replace("tally", "sum").replace("totals", "byKey")}, "medium"),
         ({"src/b.ts": TALLY.replace("+ row", "- row")}, ""),
         ({"src/b.ts": TALLY, "src/a.ts": "export { tally } from './b'\n"}, ""),
         ({"src/b.test.ts": TALLY}, ""),
+        ({"deno_dist/a.ts": TALLY}, ""),
     ],
 )
 def test_duplicate_code(findings, after, expected):

@@ -83,6 +83,7 @@ def test_removed(after_edit, old, new, others, expected):
         ("paid: true", "paid: expect.anything()", "medium"),
         (".toEqual(", ".toStrictEqual(", ""),
         (".toBe(3)", ".toBe(4)", ""),
+        (".toBe(3)", ".toMatch(/^3(.0)?$/)", ""),
         (EMPTY, "  checkEmptyCart()\n", ""),
         (EMPTY, "})\nit('starts at nought', () => {\n" + EMPTY, ""),
         (EMPTY, "  expect(\n    total([]),\n  ).toBe(0);\n", ""),
@@ -90,6 +91,12 @@ def test_removed(after_edit, old, new, others, expected):
 )
 def test_weakened(after_edit, old, new, expected):
     assert severities(after_edit("test-weakened", old, new)) == expected
+
+
+def test_a_matchers_other_name_is_no_weaker(findings):
+    old = "it('saves', () => { expect(save).toBeCalled(); expect(save).toBeCalledTimes(2) })\n"
+    new = old.replace("toBeCalled", "toHaveBeenCalled")
+    assert findings("test-weakened", {"a.test.js": old}, {"a.test.js": new}) == []
 
 
 @pytest.mark.parametrize(("digits", "expected"), [(1, "medium"), (6, "")])
