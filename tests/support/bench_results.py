@@ -6,9 +6,13 @@ from reviewer.bench.attempts import Attempt, Units
 
 
 def attempt(task, net=10, entry="small", status="pass", **fields):
-    sizes = {"net_units": net, "churn": net, "files": () if net is None else (Units(net, 0, net),)}
+    sizes = {"net_units": net, "churn": net and abs(net), "files": () if net is None else (_units(net),)}
     known = {"task_set": "shipped", "language": "python", **sizes, **fields}
     return Attempt(entry=entry, task=f"task-{task}", status=status, **known)
+
+
+def _units(net):
+    return Units(max(net, 0), max(-net, 0), abs(net))
 
 
 def lines(attempts):

@@ -14,7 +14,9 @@ function sortBy(header) {
     a.dataset.value && b.dataset.value
       ? a.dataset.value - b.dataset.value
       : a.textContent.trim().localeCompare(b.textContent.trim());
-  table.append(...[...table.tBodies].sort((a, b) => compare(cell(a), cell(b)) * (ascending ? 1 : -1)));
+  // What is unknown comes last, either way round.
+  const order = (a, b) => ("unknown" in a.dataset) - ("unknown" in b.dataset) || compare(a, b) * (ascending ? 1 : -1);
+  table.append(...[...table.tBodies].sort((a, b) => order(cell(a), cell(b))));
 }
 
 function openTarget() {
