@@ -5,9 +5,9 @@
 Each PATH is a clone that this may check commits out in, with the project installed editable in its `.venv`.
 """
 
+import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -25,6 +25,11 @@ from reviewer.progress import silent
 from reviewer.settings import Settings
 
 
+def cpu_seconds() -> float:
+    """Of this process and its children. Unlike the clock, it holds on a busy machine."""
+    return sum(os.times()[:4])
+
+
 def code_changes(repository: Repository) -> Iterator[str]:
     for commit in repository.git("rev-list", "--first-parent", "HEAD").split():
         totals = reviewer.measure(repository.work_tree, f"{commit}^", commit).totals.get("python")
@@ -35,21 +40,21 @@ def code_changes(repository: Repository) -> Iterator[str]:
 def plain_pytest(folder: Path, repository: Repository, commit: str) -> tuple[bool, float]:
     repository.git("checkout", "--quiet", "--detach", commit)
     try:
-        started = time.monotonic()
+        started = cpu_seconds()
         with tempfile.TemporaryFile() as log:
             done = subprocess.run(
                 [folder / ".venv/bin/python", "-m", "pytest"], cwd=folder, stdout=log, stderr=log
             )
-        return done.returncode == 0, time.monotonic() - started
+        return done.returncode == 0, cpu_seconds() - started
     finally:
         repository.git("checkout", "--quiet", "-")
 
 
 def gate(repository: Repository, commit: str, settings: Settings) -> tuple[GateResult, float]:
     change = find_change(repository, f"{commit}^", commit)
-    started = time.monotonic()
+    started = cpu_seconds()
     result = run_gate(change, TestPlan(), settings, silent)
-    return result, time.monotonic() - started
+    return result, cpu_seconds() - started
 
 
 @click.command()
@@ -80,7 +85,7 @@ def main(paths: tuple[Path, ...], commits: int) -> None:
             for line in filter(None, [tests.reason, *tests.notes, *said]):
                 click.echo(f"    {line}")
     click.echo(
-        f"The status agrees on {agreed} of {len(lean_ratios)} commits. Median time: "
+        f"The status agrees on {agreed} of {len(lean_ratios)} commits. Median CPU time: "
         f"{median(lean_ratios):.2f}× without coverage, {median(full_ratios):.2f}× with everything on."
     )
 
