@@ -2,8 +2,10 @@
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
+from posixpath import dirname
 from weakref import WeakKeyDictionary, proxy
 
 from reviewer.checks.python_edits import Side
@@ -20,6 +22,8 @@ OTHER_TEXT = (
     "*Dockerfile*",
     "*Procfile",
 )
+# Copies are mostly made from close by, and reading every file of a very large tree takes seconds.
+MAX_NEARBY_FILES = 2000
 
 _trees: "WeakKeyDictionary[Scene, HeadTree]" = WeakKeyDictionary()
 
@@ -55,14 +59,34 @@ class HeadTree:
         texts = [(path, self.text(path)) for path in sorted(self._scene.head_files_holding(words, "*.py"))]
         return {word: [path for path, text in texts if times_named(word, text)] for word in words}
 
-    def implementation_holding(self, lines: set[str]) -> dict[str, list[str]]:
+    def paths_above(self, paths: Collection[str]) -> set[str]:
+        """What stands in the folders that lead to these files. Unlike `paths`, it is quick in any tree."""
+        folders = {
+            "/".join(path.split("/")[:depth]) for path in paths for depth in range(path.count("/") + 1)
+        }
+        return {path for folder in folders for path, _ in self._scene.change.head.entries(folder)}
+
+    def implementation_holding(self, lines: set[str], near: Collection[str]) -> dict[str, list[str]]:
         """For each stripped line, the Python implementation that has it. `git grep` is slow with hundreds."""
         holders: dict[str, list[str]] = {line: [] for line in lines}
-        for path in sorted(self.paths):
-            if path.endswith(".py") and path_role(path) == "implementation":
-                for line in lines.intersection(map(str.strip, self.text(path).split("\n"))):
-                    holders[line].append(path)
+        paths = (
+            p for p in self._outwards_from(near) if p.endswith(".py") and path_role(p) == "implementation"
+        )
+        for path in sorted({*near, *islice(paths, MAX_NEARBY_FILES)}):
+            for line in lines.intersection(map(str.strip, self.text(path).split("\n"))):
+                holders[line].append(path)
         return holders
+
+    def _outwards_from(self, paths: Collection[str]) -> Iterator[str]:
+        """Every file, those that are the fewest folders away from these first."""
+        queue = sorted({dirname(path) for path in paths})
+        seen = set(queue)
+        for folder in queue:
+            entries = self._scene.change.head.entries(folder)
+            yield from (path for path, is_folder in entries if not is_folder)
+            around = {dirname(folder), *(path for path, is_folder in entries if is_folder)} - seen
+            queue += sorted(around)
+            seen |= around
 
     def _side(self, path: str) -> Side:
         if path not in self._sides:

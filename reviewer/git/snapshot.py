@@ -86,6 +86,14 @@ class Snapshot:
                 elif entry.filemode in REGULAR_MODES:
                     yield prefix + entry_name(entry), Blob(self.repository, entry.id)
 
+    def entries(self, folder: str) -> list[tuple[str, bool]]:
+        """The path of each thing in a folder, and whether it is a folder too. The top folder is ""."""
+        found = self._entry(folder) if folder else None
+        if folder and (found is None or found.filemode != FileMode.TREE):
+            return []
+        tree, prefix = (self.tree, "") if found is None else (self.subtree(found.id), f"{folder}/")
+        return [(prefix + entry_name(entry), entry.filemode == FileMode.TREE) for entry in tree]
+
     def _entry(self, path: str) -> pygit2.Object | None:
         *folders, name = path.split("/")
         tree = self.tree

@@ -1,5 +1,7 @@
 import pytest
 
+from reviewer.checks.head_tree import MAX_NEARBY_FILES
+
 PAIRS = """def pairs(items):
     found = {}
     for item in items:
@@ -49,3 +51,10 @@ def test_fires_once(findings, before, after, severity, words):
 @pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
 def test_stays_quiet(findings, before, after):
     assert findings("duplicate-code", before, after) == []
+
+
+def test_in_a_very_large_tree_the_nearest_files_are_searched(findings):
+    crowd = {f"billing/m{n}.py": "" for n in range(MAX_NEARBY_FILES)}
+    before = crowd | {"a/b/c/far.py": PAIRS, "shop/util/near.py": PAIRS}
+    [finding] = findings("duplicate-code", before, {"shop/cart.py": PAIRS})
+    assert "shop/util/near.py" in finding.message

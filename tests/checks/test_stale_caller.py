@@ -67,3 +67,9 @@ def test_fires_once(findings, before, after, severity, words):
 @pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
 def test_stays_quiet(findings, before, after):
     assert findings("stale-caller", PROJECT | before, after) == []
+
+
+def test_a_helper_that_tests_share_is_followed(findings):
+    before = {"tests/helpers.py": TAX, "tests/test_a.py": "from helpers import tax\n"}
+    [finding] = findings("stale-caller", before, {"tests/helpers.py": TAX.replace("tax", "duty")})
+    assert (finding.path, finding.severity) == ("tests/test_a.py", "medium")

@@ -43,8 +43,14 @@ def lost_names(scene: Scene) -> list[Lost]:
         Lost(file, name, node)
         for file in scene.python_files
         if file.old.text and file.source.old_path.endswith(".py")
+        if not _is_test_module(file)
         for name, node in _lost_by(file, scene).items()
     ]
+
+
+def _is_test_module(file: PythonFile) -> bool:
+    """Unlike a `conftest.py` or a helper, it is seldom imported, and the test run shows it if it is."""
+    return file.role == "test" and file.source.old_path.rpartition("/")[2].startswith("test_")
 
 
 def _lost_by(file: PythonFile, scene: Scene) -> dict[str, ast.stmt]:

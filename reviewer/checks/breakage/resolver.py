@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from posixpath import dirname, join
 
 from reviewer.checks.breakage.bindings import bindings
@@ -32,7 +33,8 @@ def dotted(node: ast.AST | None) -> list[str]:
 
 class Resolver:
     def __init__(self, scene: Scene) -> None:
-        self._scene, self._head = scene, head_tree(scene)
+        self._head, self._old_paths = head_tree(scene), {file.old_path for file in scene.files}
+        self._in_head = cache(scene.change.head.__contains__)
         self._members = cache(bindings)
         self.bindings = cache(lambda path: bindings(self._head.tree(path)))
 
@@ -56,9 +58,8 @@ class Resolver:
         path, name = place
         owner, _, member = name.partition(".")
         if not member:
-            return not (
-                path.endswith("__init__.py") and self._file(join(dirname(path), name)) in self._head.paths
-            )
+            submodule = path.endswith("__init__.py") and self._file(join(dirname(path), name))
+            return not (submodule and self._in_head(submodule))
         for found, label in self.follow(path, [owner, member]):
             node = self.bindings(found).get(label.partition(".")[0]) if found else None
             if not found or (
@@ -103,22 +104,19 @@ class Resolver:
         if module.partition("/")[0] in STANDARD_LIBRARY:
             return None
         near = ["/".join(folders[:depth]) for depth in range(len(folders), -1, -1)]
-        roots = (
-            root for root in (*near, *self._roots) if not root or f"{root}/__init__.py" not in self._paths
-        )
-        return next((join(root, module) for root in roots if self._file(join(root, module))), None)
+        return self._stem_under(near, module) or self._stem_under(self._roots, module)
+
+    def _stem_under(self, roots: Sequence[str], module: str) -> str | None:
+        inits = {root: f"{root}/__init__.py" for root in roots}
+        tops = (root for root, init in inits.items() if not (self._in_head(init) or init in self._old_paths))
+        return next((join(root, module) for root in tops if self._file(join(root, module))), None)
 
     def _file(self, stem: str) -> str | None:
         forms = (join(stem, "__init__.py"), f"{stem}.py")
-        return next(
-            (path for paths in (self._head.paths, self._paths) for path in forms if path in paths), None
-        )
-
-    @cached_property
-    def _paths(self) -> set[str]:
-        return self._head.paths | {file.old_path for file in self._scene.files}
+        return next(chain(filter(self._in_head, forms), (p for p in forms if p in self._old_paths)), None)
 
     @cached_property
     def _roots(self) -> list[str]:
-        projects = [dirname(path) for path in self._paths if path.endswith(("pyproject.toml", "setup.py"))]
+        paths = self._head.paths | self._old_paths
+        projects = [dirname(path) for path in paths if path.endswith(("pyproject.toml", "setup.py"))]
         return [root for folder in sorted({"", *projects}) for root in (join(folder, "src"), folder)]

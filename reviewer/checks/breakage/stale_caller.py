@@ -56,13 +56,11 @@ def check(scene: Scene) -> Iterator[Finding]:
 
 
 def _may_have_users(lost: Lost) -> bool:
-    """Tests and imports from the standard library go all the time, and searching for them is slow."""
+    """Imports from the standard library go all the time, and searching for them is slow."""
     node = lost.node
     if isinstance(node, ast.ImportFrom):
         return bool(node.level) or (node.module or "").partition(".")[0] not in STANDARD_LIBRARY
-    if isinstance(node, ast.Import):
-        return lost.name not in STANDARD_LIBRARY
-    return not (lost.file.role == "test" and isinstance(node, Function) and node.name.startswith("test_"))
+    return not (isinstance(node, ast.Import) and lost.name in STANDARD_LIBRARY)
 
 
 def _suspects(head: HeadTree, gone: Collection[Place], changed: Collection[Place]) -> dict[str, set[str]]:

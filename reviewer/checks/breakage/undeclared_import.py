@@ -11,7 +11,7 @@ from reviewer.checks.breakage.dependencies import (
     provides,
     requirements_in,
 )
-from reviewer.checks.head_tree import head_tree
+from reviewer.checks.head_tree import HeadTree, head_tree
 from reviewer.checks.python_edits import PythonFile
 from reviewer.checks.samples import is_sample
 from reviewer.checks.scene import Scene
@@ -27,14 +27,14 @@ _Found = tuple[PythonFile, int]
 
 def check(scene: Scene) -> Iterator[Finding]:
     imports = _new_imports(scene)
-    if not imports:
-        return
     head = head_tree(scene)
+    if not imports or _are_all_known_nearby(imports, head):
+        return
     manifests = {path: head.text(path) for path in head.paths if is_manifest(path) and not is_sample(path)}
     if not any("requirements" in path or _LISTS_DEPENDENCIES.search(t) for path, t in manifests.items()):
         return
     declared = requirements_in("\n".join(manifests.values()))
-    own = {part.partition(".")[0] for path in head.paths if _is_code(path) for part in path.split("/")}
+    own = _own_modules(head.paths)
     unknown = {
         module: places
         for module, files in imports.items()
@@ -56,6 +56,19 @@ def check(scene: Scene) -> Iterator[Finding]:
         severity: Severity = "medium" if _ships(file, scene) and not in_doubt else "low"
         groups.setdefault(severity, {})[module] = file, line
     yield from (_finding(severity, modules) for severity, modules in groups.items())
+
+
+def _are_all_known_nearby(imports: dict[str, list[PythonFile]], head: HeadTree) -> bool:
+    """The folders around the importing files usually settle it, with no listing of the whole tree."""
+    importers = {file.path for files in imports.values() for file in files}
+    nearby = head.paths_above(importers | {f"{root}{module}/" for module in imports for root in ("", "src/")})
+    declared = requirements_in("\n".join(head.text(path) for path in nearby if is_manifest(path)))
+    own = _own_modules(nearby)
+    return all(module in own or provides(declared, module) for module in imports)
+
+
+def _own_modules(paths: set[str]) -> set[str]:
+    return {part.partition(".")[0] for path in paths if _is_code(path) for part in path.split("/")}
 
 
 def _is_code(path: str) -> bool:

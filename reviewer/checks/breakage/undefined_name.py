@@ -23,8 +23,11 @@ def check(scene: Scene) -> Iterator[Finding]:
     files = [file for file in scene.python_files if not is_sample(file.path)]
     if not any(file.new.text for file in files):
         return
-    found = undefined_names([(file.path, side.text) for file in files for side in (file.old, file.new)])
-    sides = list(zip(files, found[::2], found[1::2], strict=True))
+    now = undefined_names([(file.path, file.new.text) for file in files])
+    if not any(now):
+        return
+    earlier = undefined_names([(file.path, file.old.text) for file in files])
+    sides = list(zip(files, earlier, now, strict=True))
     known_lines = {_with_its_line(use, file.old.text) for file, before, _ in sides for use in before}
     faults = []
     for file, before, after in sides:

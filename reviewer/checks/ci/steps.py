@@ -114,7 +114,7 @@ def _fewer_paths(scene: Scene, old: list[Run], new: list[Run], everywhere: list[
 
 
 def _exists(scene: Scene, path: str) -> bool:
-    return any(name == path or name.startswith(f"{path}/") for name, _ in scene.change.head.blobs())
+    return path in scene.change.head
 
 
 def _runs_instead(run: Run, flag: str, value: str) -> bool:

@@ -44,7 +44,7 @@ def check(scene: Scene) -> Iterator[Finding]:
         return
     head = head_tree(scene)
     wanted = {probe for *_, probes in functions for probe in probes} | {run[i][1] for _, run, i in anchors}
-    holders = head.implementation_holding(wanted)
+    holders = head.implementation_holding(wanted, near={edit.file.path for edit in edits})
 
     def repeats(probe: str, file: PythonFile) -> list[str]:
         return [path for path in holders[probe] if path != file.path or file.new.text.count(probe) > 1]

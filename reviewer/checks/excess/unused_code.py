@@ -24,7 +24,9 @@ def check(scene: Scene) -> Iterator[Finding]:
     if not new:
         return
     head = head_tree(scene)
-    new = [edit for edit in new if times_named(_name(edit), edit.file.new.text) == 1]
+    # Most are named by the change itself, which is quicker to search than the tree.
+    changed = "\n".join(file.new.text for file in scene.python_files)
+    new = [edit for edit in new if times_named(_name(edit), changed) == 1]
     holders = head.python_holding({_name(edit) for edit in new})
     new = [edit for edit in new if holders[_name(edit)] == [edit.file.path] and not _may_be_looked_up(edit)]
     if not new:

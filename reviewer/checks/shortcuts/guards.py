@@ -57,7 +57,7 @@ def guards(edit: Edit, scope: Scope | None) -> Iterator[Guard]:
     for decorator in scope.decorator_list:
         if _ACCESS.search(name := last_name(decorator)) or "validator" in name or "validates" in name:
             yield Guard(edit, "decorator", name, decorator)
-    nodes = list(own_nodes(scope))
+    nodes = own_nodes(scope)
     # What a handler raises is an error passed on, and no guard.
     handling = set(nodes_in(node for node in nodes if isinstance(node, ast.ExceptHandler)))
     for node in nodes:

@@ -44,8 +44,13 @@ def check(scene: Scene) -> Iterator[Finding]:
         if file.path.rpartition("/")[2] == ".gitattributes":
             yield from _attributes(file, scene)
     yield from _headers(scene)
-    runs_text = any(word in file.new.text for file in scene.python_files for word in ("exec(", "eval("))
-    for edit, call in introduced(scene.edits() if runs_text else [], _decoded_runs, ast.dump):
+    runners = {
+        file
+        for file in scene.python_files
+        if any(word in side.text for side in (file.old, file.new) for word in ("exec(", "eval("))
+    }
+    edits = [edit for edit in scene.edits() if runners & {edit.file, edit.old_file}]
+    for edit, call in introduced(edits, _decoded_runs, ast.dump):
         message = f"In {place_of(edit)}, {first_line(call)} runs code that is decoded first."
         yield _finding("high", edit.file.path, call.lineno, "Encoded code is run", message, ast.dump(call))
 
@@ -90,7 +95,7 @@ def _characters(file: Source, scene: Scene) -> Iterator[Finding]:
 
 
 def _decoded_runs(scope: Scope) -> Iterator[ast.Call]:
-    nodes = list(own_nodes(scope))
+    nodes = own_nodes(scope)
     runs = [
         node
         for node in nodes

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reviewer.checks.novelty import introduced
-from reviewer.checks.python_edits import Edit, Function, Scope, Side, definitions_in
+from reviewer.checks.python_edits import Edit, Function, Scope, Side, definitions_in, own_nodes
 from reviewer.checks.scene import Scene
 from reviewer.checks.source import text_of
 from reviewer.checks.testing.claims import claims_in, is_literal, sides
@@ -70,7 +70,7 @@ def _called_as(edit: Edit) -> str:
 def _answers(scope: Scope) -> Iterator[_Answer]:
     if not isinstance(scope, Function):
         return
-    found = (branch for node in ast.walk(scope) for branch in _branches(node, scope))
+    found = (branch for node in own_nodes(scope) for branch in _branches(node, scope))
     branches = [branch for branch in found if is_literal(branch[1])]
     if not branches:
         return

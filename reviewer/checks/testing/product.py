@@ -64,7 +64,7 @@ def product_of(scene: Scene) -> Product:
 
 
 def _shrank(edit: Edit) -> bool:
-    return bool(edit.old) and len([*own_nodes(edit.old)]) - len([*own_nodes(edit.new)]) >= _TRIMMED_NODES
+    return bool(edit.old) and len(own_nodes(edit.old)) - len(own_nodes(edit.new)) >= _TRIMMED_NODES
 
 
 def _messages(nodes: Iterable[ast.AST]) -> set[str]:

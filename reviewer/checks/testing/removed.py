@@ -48,19 +48,24 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
     }
     arrivals = [edit for edit in edits if is_test(edit.new) and (not edit.old or _gained_cases(edit))]
     gone = [(e, test) for e, test in gone if not _merged(test, gained) and not _succeeded(e, test, arrivals)]
-    holders = scene.head_files_holding({test.name for _, test in gone}, "*.py")
-    texts = [text_of(scene.change.head.blob(path)) for path in holders]
     departures = Counter(edit.file.path for edit, _ in gone)
+    neighbours = Counter(edit.file.path for edit in arrivals)
+    # A short name, such as `test_empty`, is shared by tests that have nothing else in common.
+    telling = {
+        test.name
+        for edit, test in gone
+        if test.name.count("_") > 2 and neighbours[edit.file.path] < departures[edit.file.path]
+    }
+    texts = [text_of(scene.change.head.blob(path)) for path in scene.head_files_holding(telling, "*.py")]
     for edit, test in gone:
         if f"def {test.name}(" in edit.file.new.text and re.search(
             rf"#\s*(async )?def {test.name}\(", edit.file.new.text
         ):
             yield Sighting(edit, test.lineno, "high", "Test removed", "is commented out", in_base=True)
             continue
-        # A short name, such as `test_empty`, is shared by tests that have nothing else in common.
-        if test.name.count("_") > 2 and any(f"def {test.name}(" in text for text in texts):
+        if test.name in telling and any(f"def {test.name}(" in text for text in texts):
             continue
-        beside = sum(other.file is edit.file for other in arrivals)
+        beside = neighbours[edit.file.path]
         if beside >= departures[edit.file.path]:
             continue
         doubtful = beside or len(arrivals) >= len(gone) or product.trimmed(test) or not claims_in(test)

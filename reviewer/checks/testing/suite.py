@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewer.checks.python_edits import Edit, Function, Scope
+from reviewer.checks.python_edits import Edit, Function, Scope, children_of
 from reviewer.checks.scene import Scene
 from reviewer.prose import code, count, listing
 from reviewer.results import SEVERITIES, Finding, Severity
@@ -48,7 +48,10 @@ def quoted(node: ast.AST) -> str:
 @lru_cache(maxsize=4096)
 def nodes_in(node: ast.AST) -> tuple[ast.AST, ...]:
     """`ast.walk`, remembered: several checks ask several things of each test."""
-    return tuple(ast.walk(node))
+    nodes = [node]
+    for parent in nodes:
+        nodes += children_of(parent)
+    return tuple(nodes)
 
 
 def calls_in(node: ast.AST) -> list[ast.Call]:
