@@ -14,7 +14,8 @@ from reviewer.prose import code, visible
 FORMAT_VERSION = 1
 MAX_RESULTS_BYTES = 128 * 1024 * 1024
 Status = Literal["pass", "fail", "extract-error", "truncated", "timeout", "error"]
-Count = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+Net = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 
 
 class Units(Struct, frozen=True):
@@ -34,7 +35,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     attempt: int = 1
     status: Status
     reason: str | None = None
-    net_units: int | None
+    net_units: Net | None
     churn: Count | None
     files: tuple[Units, ...] = ()
     reference: Units | None = None
@@ -63,7 +64,7 @@ def read_attempts(path: Path) -> list[Attempt]:
 def parse_attempts(content: bytes, name: str) -> list[Attempt]:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise ReviewerError(f"{code(name)} is UTF-16. Save it as UTF-8.")
-    lines = content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    lines = _lines(content)
     attempts = []
     for number, line in enumerate(lines, 1):
         try:
@@ -85,7 +86,7 @@ def append_attempt(path: Path, attempt: Attempt) -> None:
         file.seek(max(0, file.tell() - 1))
         if file.read(1) not in (b"", b"\n"):
             file.seek(0)
-            last = file.read().rpartition(b"\n")[2]
+            last = b"".join(_lines(file.read())[-1:])
             if _is_cut_off(last):
                 file.truncate(file.tell() - len(last))
             else:
@@ -93,6 +94,10 @@ def append_attempt(path: Path, attempt: Attempt) -> None:
         file.write(msgspec.json.encode(attempt) + b"\n")
         file.flush()
         os.fsync(file.fileno())
+
+
+def _lines(content: bytes) -> list[bytes]:
+    return content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
 
 
 def _parse(line: bytes, name: str) -> Attempt:
@@ -105,8 +110,14 @@ def _is_cut_off(line: bytes) -> bool:
     start = b'{"format_version"'
     if line.endswith(b"\n") or not start.startswith(line[: len(start)]):
         return False
+    # The digit completes a number that was cut after its sign, point or exponent.
+    return _ends_early(line) or _ends_early(line + b"0")
+
+
+def _ends_early(line: bytes) -> bool:
     try:
         msgspec.json.decode(line)
-    except (ValueError, msgspec.DecodeError):
-        return True
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        # Any other fault may hide whole results, such as two on one line.
+        return "truncated" in str(error)
     return False

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from reviewer.bench import artifacts
 from reviewer.bench.attempts import Attempt, append_attempt, read_attempts
+from reviewer.bench.selection import key_of
 from reviewer.bench.solvers.solver import Settings, Solver
 from reviewer.bench.task import Grade, Task
 from reviewer.errors import ReviewerError
@@ -23,28 +24,27 @@ class Run:
         test_seconds: float,
         results: Path,
     ) -> None:
-        self._solvers, self._test_seconds, self._results = solvers, test_seconds, results
+        self._test_seconds, self._results = test_seconds, results
         self._wanted = [(task, number) for number in range(1, repeats + 1) for task in tasks]
         stored = read_attempts(results) if results.exists() else []
-        self._stored = {(each.entry, each.task_set, each.task, each.attempt): each for each in stored}
+        self._stored = {key_of(each): each for each in stored}
         for solver in solvers:
             self._refuse_mixing(solver)
 
-    def attempts(self) -> Iterator[tuple[Attempt, bool]]:
-        """Every attempt as it ends, and whether an earlier run made it."""
-        for solver in self._solvers:
-            warm = False
-            for task, number in self._wanted:
-                if stored := self._stored.get((solver.entry, task.task_set, task.name, number)):
-                    yield stored, True
-                    continue
-                if not warm:
-                    solver.warm_up()
-                    self._refuse_mixing(solver)
-                    warm = True
-                attempt = self._attempt(solver, task, number)
-                append_attempt(self._results, attempt)
-                yield attempt, False
+    def attempts(self, solver: Solver) -> Iterator[tuple[Attempt, bool]]:
+        """Each attempt as it ends, and whether an earlier run made it."""
+        warm = False
+        for task, number in self._wanted:
+            if stored := self._stored.get((solver.entry, task.task_set, task.language, task.name, number)):
+                yield stored, True
+                continue
+            if not warm:
+                solver.warm_up()
+                self._refuse_mixing(solver)
+                warm = True
+            attempt = self._attempt(solver, task, number)
+            append_attempt(self._results, attempt)
+            yield attempt, False
 
     def _settings(self, solver: Solver) -> Settings:
         return solver.settings | {"test_timeout": self._test_seconds}

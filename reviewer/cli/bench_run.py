@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 import click
@@ -113,7 +112,7 @@ def command(
     if presets:
         _ask_once(yes)
     width = max(len(task.name) for task in tasks) + 4
-    ended = _follow(run, len(tasks) * attempts, width, to_stderr=output_format == "json")
+    ended = _follow(run, solvers, width, to_stderr=output_format == "json")
     if output_format == "json":
         emit(msgspec.json.encode(ended).decode() + "\n", None)
     click.echo(visible(f"To compare: reviewer bench board {shlex.quote(str(output))}"), err=True)
@@ -136,7 +135,7 @@ def _ask_once(yes: bool) -> None:
         raise ReviewerError("No task was started. Pass --yes to agree, best inside a container.")
 
 
-def _follow(run: Run, each: int, width: int, to_stderr: bool) -> list[Attempt]:
+def _follow(run: Run, solvers: Sequence[Solver], width: int, to_stderr: bool) -> list[Attempt]:
     def say(line: str) -> None:
         if to_stderr:
             click.echo(click.unstyle(line), err=True)
@@ -144,12 +143,12 @@ def _follow(run: Run, each: int, width: int, to_stderr: bool) -> list[Attempt]:
             emit(line + "\n", None)
 
     ended = []
-    for entry, attempts in groupby(run.attempts(), lambda pair: pair[0].entry):
-        say(live_table.heading(entry, width))
-        for attempt, resumed in attempts:
-            ended.append(attempt)
+    for solver in solvers:
+        say(live_table.heading(solver.entry, width))
+        its_own = []
+        for attempt, resumed in run.attempts(solver):
+            its_own.append(attempt)
             say(live_table.row(attempt, width, resumed))
-            # Not after the loop, which ends only once the next solver's first attempt has.
-            if len(ended) % each == 0:
-                say(live_table.total(ended[-each:]))
+        say(live_table.total(its_own))
+        ended += its_own
     return ended

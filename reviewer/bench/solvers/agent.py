@@ -12,8 +12,8 @@ from reviewer.gate.environment import for_tests
 from reviewer.gate.process import run_limited
 from reviewer.prose import code, listing
 
-# From the task and its prompt to a program and its arguments.
-CommandLine = Callable[[Task, str], Sequence[str]]
+# From the task, its folder and its prompt to a program and its arguments.
+CommandLine = Callable[[Task, Path, str], Sequence[str]]
 _KEPT_OUTPUT_BYTES = 2**20
 
 
@@ -44,7 +44,7 @@ class Agent:
             f"Solve this task by editing {listing(task.solution_files, 20)} in the current folder. "
             f"Leave the tests as they are.\n\n{task.prompt.strip()}\n"
         )
-        command = self._command_line(task, prompt)
+        command = self._command_line(task, folder, prompt)
         with tempfile.TemporaryDirectory(prefix="reviewer-agent-") as scratch:
             log, prompt_file = Path(scratch, "log"), Path(scratch, "prompt")
             if self._prompt_on_stdin:
@@ -54,7 +54,7 @@ class Agent:
                 ended = run_limited(command, folder, self._environ | {"PWD": str(folder)}, self._seconds, log)
             except (OSError, ValueError) as error:
                 return Work(status="error", reason=f"The agent did not start: {code(str(error))}.")
-            work = Work(_end_of(log), seconds=ended.seconds)
+            work = Work(_end_of(log) if log.is_file() else ended.output_tail, seconds=ended.seconds)
         if ended.stopped:
             status: Status = "timeout" if ended.seconds >= self._seconds else "error"
             return Work(work.transcript, status, f"The agent was stopped: {ended.stopped}.", ended.seconds)

@@ -39,14 +39,16 @@ def command_agent(line: str, seconds: float) -> Agent:
                 raise _not_found(program)
             if line.startswith(program):
                 line = shlex.quote(located) + line.removeprefix(program)
-        return Agent(entry, lambda task, prompt: ["sh", "-c", line], seconds, prompt_on_stdin=True)
+        return Agent(entry, lambda *_: ["sh", "-c", line], seconds, prompt_on_stdin=True)
     _refuse_prompt_as_code(words)
     if not shutil.which(located):
         raise _not_found(program)
     words[words.index(program)] = located
     if _ASSIGNMENT.match(words[0]):
         words.insert(0, "env")
-    return Agent(entry, lambda task, prompt: [word.replace(_PLACEHOLDER, prompt) for word in words], seconds)
+    return Agent(
+        entry, lambda task, folder, prompt: [word.replace(_PLACEHOLDER, prompt) for word in words], seconds
+    )
 
 
 def _refuse_prompt_as_code(words: list[str]) -> None:

@@ -65,7 +65,10 @@ class Model:
         try:
             reply = _within(self._seconds, self._server.chat(self.entry, prompt, self._max_tokens))
         except TimeoutError:
-            return Work("", "timeout", f"No answer in {self._seconds:,g} s.", time.monotonic() - started)
+            waited = time.monotonic() - started
+            # A server that has frozen is down, which is not the model's failure.
+            _look_up(self._server, self._server.version_of(self.entry), _LOOKUP_SECONDS)
+            return Work("", "timeout", f"No answer in {self._seconds:,g} s.", waited)
         except ServerFault as fault:
             if fault.http_status in _NOT_THE_PROMPTS_FAULT:
                 raise _unusable(self._server, fault) from None
@@ -131,6 +134,8 @@ def _look_up(server: Server, call: Awaitable[_Result], seconds: float) -> _Resul
 def _unusable(server: Server, fault: ServerFault) -> ReviewerError:
     busy = fault.http_status == 429 or (fault.http_status or 0) >= 500
     remedy = "See the server's log, or wait." if busy else server.remedy
+    if fault.http_status in (400, 422):
+        remedy = "Choose a chat model that takes a temperature, a seed and a token cap."
     return ReviewerError(
         f"The model server cannot be used: {code(str(fault))}. {remedy} The same command then resumes."
     )

@@ -11,10 +11,16 @@ from reviewer.errors import ReviewerError
 from reviewer.gate.environment import for_tests
 from reviewer.gate.process import run_limited
 from reviewer.prose import code, listing, shorten
+from reviewer.units.roles import path_role
 
 # The program's arguments, and the flag before the prompt.
 PRESETS = {
-    "aider": ("--yes-always --no-auto-commits --no-check-update --no-analytics --no-git", "--message"),
+    "aider": (
+        "--yes-always --no-auto-commits --no-check-update --no-analytics --no-git "
+        # Else --yes-always also agrees to open web pages, and to fetch those that a task names.
+        "--no-show-model-warnings --no-show-release-notes --no-detect-urls",
+        "--message",
+    ),
     "claude": ("--dangerously-skip-permissions", "-p"),
     "codex": ("exec --yolo --skip-git-repo-check", ""),
     "copilot": ("--allow-all-tools --add-dir .", "-p"),
@@ -38,10 +44,14 @@ def preset_agent(choice: str, seconds: float) -> Agent:
     program = str(Path(found).absolute())
     arguments, prompt_flag = PRESETS[name]
 
-    def command_line(task: Task, prompt: str) -> list[str]:
+    def command_line(task: Task, folder: Path, prompt: str) -> list[str]:
         words = [program, *arguments.split(), *(["--model", model] if model else [])]
         if name == "aider":
-            # It edits only the files that it is given.
+            # It sees only the files that it is given.
+            tests = [
+                file.name for file in folder.iterdir() if file.is_file() and path_role(file.name) == "test"
+            ]
+            words += [f"--read={name}" for name in sorted(tests)]
             words += [f"--file={file}" for file in task.solution_files]
         return [*words, *prompt_flag.split(), prompt]
 
