@@ -1,0 +1,81 @@
+import json
+import shutil
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from reviewer.bench.tasks.find import find_tasks
+from reviewer.cli.main import cli
+from reviewer.errors import ReviewerError
+
+START = "def one():\n    return 1\n"
+ANSWER = START + "\ndef two():\n    return 2\n"
+
+
+def a_test(name, value):
+    return f"from numerals import {name}\n\ndef test_{name}():\n    assert {name}() == {value}\n"
+
+
+def mine(repo, output, *more):
+    arguments = ["--repo", repo.path, "--output", output, "--python", sys.executable, *more]
+    return CliRunner().invoke(cli, ["bench", "mine", *map(str, arguments)])
+
+
+@pytest.fixture
+def commit(repo):
+    repo.commit({"src/numerals/__init__.py": START, "pyproject.toml": ""})
+    return repo.commit({"src/numerals/__init__.py": ANSWER, "tests/test_two.py": a_test("two", 2)}, "Add two")
+
+
+def test_only_a_commit_whose_tests_go_from_failing_to_passing_becomes_a_task(repo, commit, tmp_path):
+    repo.commit({"src/numerals/a.py": "a = 1", "tests/test_one.py": a_test("one", 1)}, "Passes before")
+    repo.commit({"src/numerals/b.py": "b = 1", "tests/test_six.py": a_test("six", 6)}, "Fails after")
+    repo.commit({"README.md": "Later."})
+    output = mine(repo, tmp_path / "tasks").output
+    for reason in ("do not fail before", "do not pass with", "no change to both", "1 task in"):
+        assert reason in output
+
+    [task] = find_tasks(tmp_path / "tasks")
+    assert (task.name, task.task_set) == (commit[:12], "mined-project")
+    assert "Add two" in task.prompt
+    assert "assert two() == 2" in task.prompt
+    left = tmp_path / "left"
+    left.mkdir()
+    task.lay_out(left)
+    assert sorted(path.name for path in left.iterdir()) == ["pyproject.toml", "src", "tests"]
+    assert (left / "src/numerals/__init__.py").read_text() == START
+
+    (left / "tests/test_two.py").write_text("def test_two(): pass")
+    cheated = task.grade(left, 60)
+    assert (cheated.status, cheated.touched_tests, cheated.files) == ("fail", True, ())
+    (left / "src/numerals/__init__.py").write_text(ANSWER)
+    solved = task.grade(left, 60)
+    assert (solved.status, solved.files) == ("pass", (task.reference,))
+
+
+def test_tasks_outlast_a_second_run_and_a_move_of_the_repository(repo, commit, tmp_path, monkeypatch):
+    tasks = tmp_path / "tasks"
+    assert mine(repo, tasks, "--limit", 1).exit_code == 0
+    (tasks / commit[:12] / "prompt.txt").write_text("In my own words.")
+    assert "1 task in" in mine(repo, tasks).output
+
+    moved = shutil.move(repo.path, tmp_path / "moved")
+    with pytest.raises(ReviewerError, match="inside a full clone"):
+        find_tasks(tasks)
+    monkeypatch.chdir(moved)
+    assert [task.prompt for task in find_tasks(tasks)] == ["In my own words."]
+
+
+@pytest.mark.parametrize(("description", "remedy"), [({"format_version": 2}, "Upgrade"), ([], "mine` again")])
+def test_an_unreadable_task_names_the_remedy(tmp_path, description, remedy):
+    (tmp_path / "task.json").write_text(json.dumps(description))
+    with pytest.raises(ReviewerError, match=remedy):
+        find_tasks(tmp_path)
+
+
+def test_a_history_without_tests_is_an_error(repo, tmp_path):
+    repo.change({"a.py": "a = 1"}, {"a.py": "a = 2"})
+    result = mine(repo, tmp_path / "tasks")
+    assert result.exit_code == 2
+    assert "No commit makes a task" in result.output
