@@ -54,6 +54,41 @@ def test_only_a_commit_whose_tests_go_from_failing_to_passing_becomes_a_task(rep
     assert (solved.status, solved.files) == ("pass", (task.reference,))
 
 
+OLD_TESTS = """\
+import uuid
+
+import numerals
+import pytest
+
+def test_one():
+    assert numerals.one() == 1
+
+def test_broken():
+    assert numerals.one() == 0
+
+@pytest.mark.parametrize("name", [uuid.uuid4().hex])
+def test_with_a_new_id_each_time(name):
+    assert name
+"""
+NEW_TEST = "\ndef test_two():\n    assert numerals.two() == 2\n"
+
+
+def test_a_solution_must_not_break_the_steady_tests_beside_the_new_ones(repo, tmp_path):
+    repo.commit({"numerals.py": START, "test_numerals.py": OLD_TESTS})
+    repo.commit({"numerals.py": ANSWER, "test_numerals.py": OLD_TESTS + NEW_TEST})
+    mine(repo, tmp_path / "tasks")
+    [task] = find_tasks(tmp_path / "tasks")
+    assert "     assert name\n+\n+def test_two():\n" in task.prompt
+    assert "test_one" not in task.prompt
+    left = tmp_path / "left"
+    left.mkdir()
+    task.lay_out(left)
+    for solution, expected in [(ANSWER.removeprefix(START), ("fail", 1)), (ANSWER, ("pass", 2))]:
+        (left / "numerals.py").write_text(solution)
+        grade = task.grade(left, 60)
+        assert (grade.status, grade.tests_passed) == expected
+
+
 def test_tasks_outlast_a_second_run_and_a_move_of_the_repository(repo, commit, tmp_path, monkeypatch):
     tasks = tmp_path / "tasks"
     assert mine(repo, tasks, "--limit", 1).exit_code == 0

@@ -1,8 +1,10 @@
 """Finding the commits whose new tests fail before them and pass after."""
 
+import difflib
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from reviewer.bench.tasks.mined import (
 )
 from reviewer.bench.tasks.plain import PROMPT
 from reviewer.bench.tasks.sizes import sizes_of
+from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.pytest_runner import Selection, run_pytest
 from reviewer.gate.record import Record
 from reviewer.gate.suite_change import SuiteChange
@@ -29,8 +32,12 @@ from reviewer.git.history import Commit, read_commit
 from reviewer.git.repository import Repository
 from reviewer.settings import Settings
 
+# Each test's id, with its file.
+Tests = dict[str, str]
 FOUND, KNOWN = "found", "known"
 _MAX_QUOTED_CHARACTERS = 20_000
+# Half of what `bench run` gives a task's tests, so that a right answer has time to spare.
+_MAX_NEIGHBOURS_SECONDS = 30
 
 
 class _Unfit(Exception):
@@ -53,14 +60,14 @@ class Miner:
                 continue
             try:
                 suite = SuiteChange(read_change(self.repository, commit.parents[0], oid), self.settings)
-                description = self._describe(suite)
+                description, new_tests = self._describe(suite)
             except _Unfit as reason:
                 yield commit, str(reason)
             else:
-                _save(folder, description, _prompt(commit, suite, description))
+                _save(folder, description, _prompt(commit, suite, new_tests))
                 yield commit, FOUND
 
-    def _describe(self, suite: SuiteChange) -> Description:
+    def _describe(self, suite: SuiteChange) -> tuple[Description, Tests]:
         change = suite.change
         test_files = tuple(suite.suite_of(change.head))
         code = [file for file in suite.code if file.path.endswith(".py") and file.path not in test_files]
@@ -69,7 +76,9 @@ class Miner:
             raise _Unfit("no change to both Python code and tests")
         sizes = sizes_of(code, "python", solution_files)
         home = next(iter(working_copies(self.repository)[-1:]), self.repository.common_dir)
-        return Description(
+        trial = _Trial(suite, test_files, project_python(change, self.python))
+        new_tests = trial.new_tests(self.settings.extra_run_timeout)
+        description = Description(
             format_version=FORMAT_VERSION,
             task_set=f"mined-{home.name.removesuffix('.git')}",
             repository=str(home),
@@ -78,37 +87,57 @@ class Miner:
             python=self.python,
             solution_files=solution_files,
             test_files=test_files,
-            tests=self._checked_tests(suite, test_files),
+            tests=trial.with_neighbours(new_tests),
             reference=None if sizes is None else _total(sizes),
         )
+        return description, new_tests
 
-    def _checked_tests(self, suite: SuiteChange, test_files: tuple[str, ...]) -> dict[str, str]:
-        change, interpreter = suite.change, project_python(suite.change, self.python)
 
-        def run(commit: str, selection: Selection) -> Record:
-            with with_new_tests(change, commit, test_files, interpreter) as place:
-                record = run_pytest(limited(place), interpreter, self.settings.extra_run_timeout, selection)
-            if record.ended and record.ended.stopped:
-                raise _Unfit("the new tests take longer than `extra_run_timeout`, or print without end")
-            if signs_of_tampering(record):
-                raise _Unfit("the test run cannot be trusted")
-            return record
+@dataclass(frozen=True)
+class _Trial:
+    """Runs of a commit's tests, on its own code and on its parent's."""
 
+    suite: SuiteChange
+    test_files: tuple[str, ...]
+    interpreter: Interpreter
+
+    def new_tests(self, seconds: float) -> Tests:
+        change, fresh = self.suite.change, self.suite.fresh_tests
         names = defaultdict(list)
-        for case in suite.fresh_tests:
+        for case in fresh:
             names[case.path].append(case.name.rpartition(".")[2])
-        after = run(change.head_commit, Selection(names, with_canaries=True))
-        tests = {
-            test: case.path
-            for test, case in after.collected.items()
-            if case in suite.fresh_tests and after.outcome_of(test) == "passed"
-        }
+        after = self._run(change.head_commit, Selection(names, with_canaries=True), seconds)
+        tests = {test: path for test, path in _passed(after).items() if after.collected[test] in fresh}
         if not tests or after.gap:
             raise _Unfit("the new tests do not pass with this Python and its packages")
-        before = run(change.base_commit, Selection(dict.fromkeys(tests.values()), list(tests)))
+        before = self._run(change.base_commit, Selection(dict.fromkeys(tests.values()), list(tests)), seconds)
         if not (before.having("failed") or before.broken_conftest):
             raise _Unfit("the new tests do not fail before the commit")
         return tests
+
+    def with_neighbours(self, new_tests: Tests) -> Tests:
+        """With the other tests of their files, or a solution that deletes old code would top the board."""
+        commit, files = self.suite.change.head_commit, dict.fromkeys(new_tests.values())
+        with suppress(_Unfit):
+            once = _passed(self._run(commit, Selection(files), _MAX_NEIGHBOURS_SECONDS))
+            # A test whose id or outcome varies from run to run would fail right answers.
+            again = self._run(commit, Selection(files, list(once)), _MAX_NEIGHBOURS_SECONDS)
+            if not again.gap and new_tests.keys() <= _passed(again).keys():
+                return _passed(again)
+        return new_tests
+
+    def _run(self, commit: str, selection: Selection, seconds: float) -> Record:
+        with with_new_tests(self.suite.change, commit, self.test_files, self.interpreter) as place:
+            record = run_pytest(limited(place), self.interpreter, seconds, selection)
+        if record.ended and record.ended.stopped:
+            raise _Unfit("the new tests take longer than `extra_run_timeout`, or print without end")
+        if signs_of_tampering(record):
+            raise _Unfit("the test run cannot be trusted")
+        return record
+
+
+def _passed(record: Record) -> Tests:
+    return {test: case.path for test, case in record.collected.items() if record.outcome_of(test) == "passed"}
 
 
 def _total(sizes: tuple[Units, ...]) -> Units:
@@ -119,26 +148,27 @@ def _total(sizes: tuple[Units, ...]) -> Units:
     )
 
 
-def _prompt(commit: Commit, suite: SuiteChange, description: Description) -> str:
-    tests = dict.fromkeys(test.partition("[")[0] for test in description.tests)
+def _prompt(commit: Commit, suite: SuiteChange, new_tests: Tests) -> str:
+    names = dict.fromkeys(test.partition("[")[0] for test in new_tests)
     parts = [
         "Make this change to the project:",
         commit.message.strip(),
-        "These tests are in place already. Make them pass, without editing them:",
-        "\n".join(f"- {test}" for test in tests),
+        "These tests are in place already. Make them pass, without editing them or breaking others:",
+        "\n".join(f"- {name}" for name in names),
     ]
     # A model sees no test file, and a commit's message seldom gives the names that the tests expect.
-    edits = "\n".join(
-        line for file in suite.files if file.path in description.tests.values() for line in _added_text(file)
-    ).strip("\n")
+    edits = "\n".join(line for file in suite.files if file.path in new_tests.values() for line in _diff(file))
     if len(edits) <= _MAX_QUOTED_CHARACTERS:
-        parts += ["The lines that are new in the tests:", f"````python\n{edits}\n````"]
+        parts += ["This is how the tests were changed:", f"````diff\n{edits}\n````"]
     return "\n\n".join(parts) + "\n"
 
 
-def _added_text(file: ChangedFile) -> Iterator[str]:
-    lines = (file.new.data if file.new else b"").decode("utf-8-sig", errors="replace").split("\n")
-    return (lines[number - 1].rstrip() for number in sorted(file.added_lines()))
+def _diff(file: ChangedFile) -> Iterator[str]:
+    old, new = (
+        blob.data.decode("utf-8-sig", errors="replace").splitlines() if blob else []
+        for blob in (file.old, file.new)
+    )
+    return difflib.unified_diff(old, new, file.old_path or file.path, file.path, lineterm="")
 
 
 def _save(folder: Path, description: Description, prompt: str) -> None:
