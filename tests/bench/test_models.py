@@ -51,6 +51,34 @@ def test_another_server_gets_the_key_and_the_settings(bench, server, small, monk
     assert b"hunter2" not in bench.results.read_bytes()
 
 
+@openai_api
+def test_a_reasoning_model_runs_without_what_it_refuses_and_its_settings_say_so(bench, server, small):
+    server.reasoning_models, server.script = ["large"], ["No."] * 4
+    for attempts in (1, 2):
+        bench.run("--model", "large", *small, "--max-tokens", 99, "--attempts", attempts)
+    assert bench.statuses == ["extract-error"] * 4
+    assert [(one.entry, one.settings["temperature"]) for one in bench.attempts] == [
+        ("large", None),
+        ("small", 0),
+    ] * 2
+    assert (server.chats[0]["max_completion_tokens"], server.chats[0]["seed"]) == (99, 0)
+
+
+@openai_api
+def test_a_cap_that_is_spent_on_reasoning_is_truncated(bench, server, small):
+    server.reasoning_models = ["small"]
+    bench.run(*small, "--max-tokens", 8)
+    assert bench.statuses == ["truncated"]
+
+
+@either_api
+def test_thinking_is_kept_but_its_drafts_are_not_graded(bench, server, small):
+    server.script = [Answer(fenced(RIGHT), thinking=fenced(WRONG))]
+    bench.run(*small)
+    assert bench.statuses == ["pass"]
+    assert WRONG in bench.kept(bench.attempts[0], "answer.txt")
+
+
 def test_the_address_defaults_to_ollama_host(bench, server, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", server.url.removeprefix("http://"))
     server.script = ["No."]

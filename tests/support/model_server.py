@@ -14,11 +14,14 @@ class Answer(NamedTuple):
     finish: str = "stop"
     tokens: int = 20
     prompt_tokens: int | None = None
+    thinking: str = ""
 
 
 class Refusal(NamedTuple):
     status: int
     message: str
+    code: str | None = None
+    param: str | None = None
 
 
 # An answer that never ends, though bytes keep coming; and a connection that drops.
@@ -32,6 +35,8 @@ class ModelServer:
         self.api, self.script, self.chats, self.keys = api, [], [], set()
         self.digest, self.context_length = "abc123", 4096
         self.lists_models = True
+        # Those that refuse what OpenAI's reasoning models refuse.
+        self.reasoning_models = ()
         # If set, the reply to every request.
         self.broken = None
         self.closing = threading.Event()
@@ -63,6 +68,8 @@ class ModelServer:
             case "openai", "/v1/models" if self.lists_models:
                 return {"data": [{"id": name} for name in MODELS]}
             case ("ollama", "/api/chat") | ("openai", "/v1/chat/completions"):
+                if request["model"] in self.reasoning_models and (refusal := _for_reasoning(request)):
+                    return refusal
                 self.chats.append(request)
                 reply = "Hi" if self.prompts[-1] == "Hello" else self.script.pop(0)
                 reply = reply() if callable(reply) else reply
@@ -71,7 +78,8 @@ class ModelServer:
         return Refusal(404, "page not found")
 
     def _body(self, answer):
-        message = {"role": "assistant", "content": answer.text}
+        thinking = {"thinking" if self.api == "ollama" else "reasoning_content": answer.thinking}
+        message = {"role": "assistant", "content": answer.text, **thinking}
         if self.api == "ollama":
             speed = {"eval_count": answer.tokens, "eval_duration": answer.tokens * 25_000_000}
             return {"message": message, "done": True, "done_reason": answer.finish, **speed}
@@ -81,6 +89,18 @@ class ModelServer:
             "usage": {"prompt_tokens": answer.prompt_tokens, "completion_tokens": answer.tokens},
             "timings": {"predicted_per_second": 40},
         }
+
+
+def _for_reasoning(request):
+    if "max_tokens" in request:
+        return Refusal(400, "Use 'max_completion_tokens' instead.", "unsupported_parameter", "max_tokens")
+    if request.get("temperature", 1) != 1:
+        return Refusal(400, "Only the default (1) value is supported.", "unsupported_value", "temperature")
+    if request["max_completion_tokens"] < 16:
+        return Refusal(
+            400, "Could not finish the message because max_tokens or model output limit was reached."
+        )
+    return None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -97,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
         if reply is HANG_UP:
             return
         if isinstance(reply, Refusal):
-            error = reply.message if server.api == "ollama" else {"message": reply.message}
+            error = reply.message if server.api == "ollama" else reply._asdict()
             status, reply = reply.status, {"error": error}
         with suppress(ConnectionError):
             self.send_response(status)

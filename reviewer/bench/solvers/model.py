@@ -45,16 +45,11 @@ class Model:
         self._server, self._max_tokens, self._seconds = server, max_tokens, seconds
         self.entry = name
         self.version = _look_up(server, server.version_of(name), _LOOKUP_SECONDS)
-        self.settings: Settings = {
-            "api": server.api,
-            "temperature": TEMPERATURE,
-            "seed": SEED,
-            "max_tokens": max_tokens,
-            "timeout": seconds,
-        }
+        self.settings: Settings = {"api": server.api, "max_tokens": max_tokens, "timeout": seconds}
 
     def warm_up(self) -> None:
         self._greet()
+        self.settings |= {"temperature": TEMPERATURE, "seed": SEED}
         self.settings |= _look_up(self._server, self._server.settings_of(self.entry), _LOOKUP_SECONDS)
 
     def solve(self, task: Task, folder: Path) -> Work:

@@ -7,7 +7,7 @@ import msgspec
 import ollama
 from msgspec import Struct
 
-from reviewer.bench.solvers.server import SEED, TEMPERATURE, Reply, ServerFault
+from reviewer.bench.solvers.server import SEED, TEMPERATURE, Reply, ServerFault, with_thinking
 from reviewer.bench.solvers.solver import Settings
 from reviewer.errors import ReviewerError
 from reviewer.prose import code, listing
@@ -96,10 +96,11 @@ class OllamaServer:
             if "context length" in str(fault):
                 raise ServerFault(f"{fault}; raise OLLAMA_CONTEXT_LENGTH", fault.http_status) from None
             raise
-        thinking = chat.message.thinking and f"<think>\n{chat.message.thinking}\n</think>\n"
         speed = chat.eval_count / chat.eval_duration * 1e9 if chat.eval_count and chat.eval_duration else None
         cut_off = chat.done_reason == "length" or not chat.done
-        return Reply(thinking + chat.message.content, cut_off, chat.eval_count, speed)
+        return Reply(
+            with_thinking(chat.message.thinking, chat.message.content), cut_off, chat.eval_count, speed
+        )
 
     async def _call(self, method: str, path: str, shape: type[_Answer], body: Any = None) -> _Answer:
         try:

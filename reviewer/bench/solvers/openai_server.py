@@ -1,6 +1,7 @@
 """Any server with OpenAI's chat completions API."""
 
 import os
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -8,10 +9,14 @@ import msgspec
 import openai
 from msgspec import Struct
 
-from reviewer.bench.solvers.server import SEED, TEMPERATURE, Reply, ServerFault
+from reviewer.bench.solvers.server import SEED, TEMPERATURE, Reply, ServerFault, with_thinking
 from reviewer.bench.solvers.solver import Settings
 from reviewer.errors import ReviewerError
 from reviewer.prose import code, listing
+
+_SAMPLING = {"temperature": TEMPERATURE, "seed": SEED}
+# OpenAI's answer, with status 400, when a model spends its whole cap on reasoning.
+_CAP_REACHED = "max_tokens or model output limit was reached"
 
 
 class _Model(Struct):
@@ -25,6 +30,7 @@ class _Models(Struct):
 
 class _Message(Struct):
     content: str | None = None
+    reasoning_content: str | None = None
 
 
 class _Choice(Struct):
@@ -54,6 +60,8 @@ class OpenAIServer:
 
     def __init__(self, url: str) -> None:
         self._url = url
+        # OpenAI's reasoning models refuse `max_tokens`, and any temperature but their own.
+        self._unsupported: dict[str, set[str]] = defaultdict(set)
 
     async def is_ollama(self) -> bool:
         try:
@@ -80,29 +88,37 @@ class OpenAIServer:
         return None
 
     async def settings_of(self, model: str) -> Settings:
-        return {}
+        return dict.fromkeys(self._unsupported[model] & _SAMPLING.keys())
 
     async def chat(self, model: str, prompt: str, max_tokens: int) -> Reply:
-        completion = await self._complete(model, prompt, max_tokens)
+        try:
+            completion = await self._complete(model, prompt, max_tokens)
+        except ServerFault as fault:
+            if _CAP_REACHED in str(fault):
+                return Reply("", True, None, None)
+            if fault.unsupported not in {"max_tokens", *_SAMPLING} - self._unsupported[model]:
+                raise
+            self._unsupported[model].add(fault.unsupported)
+            return await self.chat(model, prompt, max_tokens)
         usage, timings = completion.usage or _Usage(), completion.timings or _Timings()
         # A word takes a token at least. This catches an Ollama that a proxy hides.
         if usage.prompt_tokens and usage.prompt_tokens < (words := len(prompt.split())):
             cut = f"it cut {words:,} words of prompt to {usage.prompt_tokens:,} tokens; raise its context"
             raise ServerFault(cut, 400)
         choice = completion.choices[0]
-        cut_off = choice.finish_reason == "length"
+        text = with_thinking(choice.message.reasoning_content, choice.message.content)
         return Reply(
-            choice.message.content or "", cut_off, usage.completion_tokens, timings.predicted_per_second
+            text, choice.finish_reason == "length", usage.completion_tokens, timings.predicted_per_second
         )
 
     async def _complete(self, model: str, prompt: str, max_tokens: int) -> _Completion:
+        unsupported = self._unsupported[model]
         request = {
             "model": model,
             "messages": [{"role": "user", "content": prompt}],
-            "temperature": TEMPERATURE,
-            "seed": SEED,
-            # Not `max_completion_tokens`, which Ollama ignores.
-            "max_tokens": max_tokens,
+            **{name: value for name, value in _SAMPLING.items() if name not in unsupported},
+            # The older name comes first, since Ollama ignores the newer one without a word.
+            "max_completion_tokens" if "max_tokens" in unsupported else "max_tokens": max_tokens,
         }
         async with self._client(self._url) as client:
             answer = await client.post("/chat/completions", body=request, cast_to=bytes)
@@ -119,7 +135,10 @@ class OpenAIServer:
                 yield client
         except openai.APIStatusError as error:
             cause = error.body.get("message") if isinstance(error.body, dict) else None
-            raise ServerFault(str(cause or error.message), error.status_code) from None
+            unsupported = (
+                error.param if error.code in ("unsupported_parameter", "unsupported_value") else None
+            )
+            raise ServerFault(str(cause or error.message), error.status_code, unsupported) from None
         except openai.APIConnectionError:
             raise ServerFault("no connection") from None
         except (ValueError, msgspec.DecodeError) as error:

@@ -15,12 +15,18 @@ class Reply(NamedTuple):
     tokens_per_second: float | None
 
 
+def with_thinking(thinking: str | None, answer: str | None) -> str:
+    return (f"<think>\n{thinking}\n</think>\n" if thinking else "") + (answer or "")
+
+
 class ServerFault(Exception):
     """`http_status` is None when no usable answer came."""
 
-    def __init__(self, cause: str, http_status: int | None = None) -> None:
+    def __init__(self, cause: str, http_status: int | None = None, unsupported: str | None = None) -> None:
         super().__init__(cause)
         self.http_status = http_status
+        # The request's parameter that the model does not take.
+        self.unsupported = unsupported
 
 
 class Server(Protocol):
@@ -31,6 +37,6 @@ class Server(Protocol):
         """Raises ReviewerError if the server has no such model."""
 
     async def settings_of(self, model: str) -> Settings:
-        """What the server chose for a model that it has loaded."""
+        """How the server runs a model that has answered once."""
 
     async def chat(self, model: str, prompt: str, max_tokens: int) -> Reply: ...
