@@ -23,6 +23,11 @@ def require_npm_file(path: str) -> Path:
     return file if file.is_file() else _missing(path)
 
 
+def require_model(name: str = "SmolLM2-135M-Instruct") -> Path:
+    folder = TOOLS / "models" / name
+    return folder if folder.is_dir() else _missing(name)
+
+
 def _missing(name: str):
     reason = f"{name} is not installed; scripts/install-tools.sh installs it, or says why it cannot"
     if os.environ.get("CI") == "true":
