@@ -102,7 +102,11 @@ def _notes(
     if len({frozenset(one.task for one in own) for own in by_entry}) > 1:
         yield "The entries did not all attempt the same tasks."
     if kept is not None and len(kept) <= MAX_UNRANKED_TASKS:
-        yield f"Too few tasks are shared for a ranking, which needs more than {MAX_UNRANKED_TASKS}."
+        weakest = min(standings, key=lambda one: one.measured_solved)
+        yield (
+            f"Too few tasks are shared for a ranking, which needs more than {MAX_UNRANKED_TASKS}. "
+            f"{code(weakest.entry)} has the fewest measured solutions, {weakest.measured_solved:,}."
+        )
     elif any(one.rank is None for one in standings):
         yield f"An entry with {MAX_UNRANKED_TASKS} tasks or fewer, or no measured solution, is not ranked."
     if unknown := sum(one.no_verdict for one in standings):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from reviewer.bench.board import Board, Standing, Table
+from reviewer.bench.board import Board, Standing
 from reviewer.prose import code
 from reviewer.report.markdown_text import inline
 from reviewer.report.terminal import bold, table, wrapped
@@ -31,10 +31,6 @@ def legend(board: Board) -> str:
 def percent(rate: float) -> int:
     """0 and 100 are kept for none and all."""
     return min(max(round(100 * rate), int(rate > 0)), 99 + int(rate == 1))
-
-
-def heading(one: Table) -> str:
-    return f"{code(one.task_set)} in {code(one.language)}"
 
 
 def cells(row: Standing) -> list[Cell]:
@@ -76,5 +72,6 @@ def render_markdown(board: Board) -> str:
             # In a table, a bar ends the cell even inside a code span.
             rows.append([rank, code(row.entry).replace("|", "\\|"), *figures])
         grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        blocks += [f"### {inline(heading(one))}", grid, *one.notes]
+        heading = inline(f"{code(one.task_set)} in {code(one.language)}")
+        blocks += [f"### {heading}", grid, *one.notes]
     return "\n\n".join([*blocks, legend(board)]) + "\n"

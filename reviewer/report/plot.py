@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 WIDTH, HEIGHT = 760, 360
 LEFT, RIGHT, TOP, BOTTOM = 64, WIDTH - 24, 14, HEIGHT - 46
-_LINE = 14
+LABEL_CHARACTERS = 24
+# The room that a label's line, a letter and a point's dot take.
+_LINE, _LETTER, _DOT = 14, 8, 9
 
 
 class Point(NamedTuple):
@@ -42,13 +44,24 @@ class Plot(NamedTuple):
     def y(self, value: float) -> float:
         return round(BOTTOM - self.up.share(value) * (BOTTOM - TOP), 1)
 
+    def is_labelled_leftwards(self, point: Point) -> bool:
+        return self.across.share(point.x) > 0.3
+
     def labelled(self) -> list[Point]:
-        """The first points whose labels have a line to themselves."""
+        """The first points whose labels have room."""
         shown: list[Point] = []
         for point in self.points:
-            if point.label and all(abs(self.y(point.y) - self.y(other.y)) >= _LINE for other in shown):
+            if point.label and not any(self._collide(point, other) for other in shown):
                 shown.append(point)
         return shown
+
+    def _collide(self, one: Point, other: Point) -> bool:
+        starts, ends = zip(self._extent(one), self._extent(other), strict=True)
+        return abs(self.y(one.y) - self.y(other.y)) < _LINE and max(starts) < min(ends)
+
+    def _extent(self, point: Point) -> tuple[float, float]:
+        x, reach = self.x(point.x), _DOT + _LETTER * min(len(point.label), LABEL_CHARACTERS)
+        return (x - reach, x + _DOT) if self.is_labelled_leftwards(point) else (x - _DOT, x + reach)
 
 
 def size_axis(title: str, values: Iterable[float]) -> Axis:

@@ -164,6 +164,7 @@ def test_too_few_shared_tasks_rank_nobody(tables, common):
     [table] = tables([*solved(20, entry="a"), *other], "--shared")
     assert ranks(table) == [(None, "a"), (None, "b")]
     assert "Too few tasks are shared" in str(table["notes"])
+    assert f"`b` has the fewest measured solutions, {common}." in str(table["notes"])
 
 
 def test_languages_and_task_sets_never_mix(tables):
@@ -218,6 +219,13 @@ def test_names_stay_text_on_the_page(page):
     shown = page(hostile_attempts())
     assert shown.locator("tbody th").all_text_contents()[:3] == HOSTILE[:3]
     assert (shown.locator("img").count(), shown.locator("script").count()) == (0, 1)
+
+
+def test_entries_of_one_solve_rate_are_labelled_where_there_is_room(page):
+    shown = page(
+        [*solved(12, 10, entry="terse"), *solved(12, 11, entry="near"), *solved(12, 90, entry="far")]
+    )
+    assert sorted(shown.locator(".point text").all_text_contents()) == ["far", "terse"]
 
 
 def test_the_page_plots_solve_rate_against_net_and_sorts_unknowns_last(page):
