@@ -88,8 +88,9 @@ def test_only_a_known_failure_fails(save, resolved, status):
         lambda records: "\n" + jsonl(records).replace("\n", " \n\n").rstrip(),
         lambda records: json.dumps(records, indent=2),
         lambda records: "\n".join(json.dumps(record, indent=2) for record in records),
+        lambda records: jsonl(records).replace(": 7,", ": 7.0,").replace(": 17,", ': "17",'),
     ],
-    ids=["windows", "blank lines", "list", "jq"],
+    ids=["windows", "blank lines", "list", "jq", "data frame"],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(save, as_saved):
     records = [RECORD, RECORD | {"task_id": "shop\u20282"}]
@@ -108,9 +109,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(save, as_saved):
         (jsonl([RECORD, RECORD | {"resolved": "yes"}]), "Record 2"),
         (json.dumps(RECORD | {"agent": "\ud800"}), "Record 1"),
         (jsonl([RECORD | {"metrics": METRICS | {"net_units": 10**400}}]), "Record 1"),
+        (jsonl([RECORD | {"metrics": METRICS | {"net_units": 7.5}}]), "net_units"),
         ('{"format_version": 1}', "holds results already"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_input_is_named_and_nothing_is_written(save, tmp_path, content, cause):
     assert cause in refusal(save(content), "--output", tmp_path / "results.jsonl")

@@ -33,7 +33,8 @@ def typed(records: list[Any], kind: type[_Record], path: Path, what: str) -> lis
     converted = []
     for number, record in enumerate(records, 1):
         try:
-            converted.append(msgspec.convert(record, kind))
+            # Not strict, as a data frame writes 3 as 3.0 in a column that has gaps.
+            converted.append(msgspec.convert(record, kind, strict=False))
             # Half a surrogate pair is valid JSON, but no results file could hold it.
             msgspec.json.encode(converted[-1])
         except (msgspec.ValidationError, UnicodeError) as error:
