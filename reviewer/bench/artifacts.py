@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _MAX_FILES = 100
+_MAX_DEPTH = 50
 _MAX_FILE_BYTES = 2**20
 _UNWANTED = ("node_modules", "__pycache__")
 Listing = dict[Path, tuple[int, int]]
@@ -34,6 +35,8 @@ def list_files(folder: Path) -> Listing:
     files = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _UNWANTED]
+        if len(Path(parent).relative_to(folder).parts) >= _MAX_DEPTH:
+            folders.clear()
         for file in (Path(parent, name) for name in names):
             with suppress(OSError):
                 if stat.S_ISREG((facts := file.lstat()).st_mode):

@@ -34,9 +34,11 @@ def row(attempt: Attempt, width: int, resumed: bool) -> str:
 def total(attempts: Sequence[Attempt]) -> str:
     passed = sum(attempt.status == "pass" for attempt in attempts)
     seconds = sum(attempt.seconds or 0 for attempt in attempts)
+    errors = sum(attempt.status == "error" for attempt in attempts)
+    again = f" {count(errors, 'error')}, which the same command tries again." if errors else ""
     return (
         f"Passed {passed} of {count(len(attempts), 'attempt')} ({passed / len(attempts):.0%}), "
-        f"in {seconds:,.1f} s of solving.\n"
+        f"in {seconds:,.1f} s of solving.{again}\n"
     )
 
 

@@ -2,13 +2,14 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from reviewer.bench import artifacts
 from reviewer.bench.attempts import Attempt, append_attempt, read_attempts
-from reviewer.bench.selection import key_of
+from reviewer.bench.selection import key_of, latest
 from reviewer.bench.solvers.solver import Settings, Solver
 from reviewer.bench.task import Grade, Task
 from reviewer.errors import ReviewerError
@@ -27,7 +28,8 @@ class Run:
         self._test_seconds, self._results = test_seconds, results
         self._wanted = [(task, number) for number in range(1, repeats + 1) for task in tasks]
         stored = read_attempts(results) if results.exists() else []
-        self._stored = {key_of(each): each for each in stored}
+        # An error is no verdict, and its cause may have been mended since.
+        self._stored = {key_of(each): each for each in latest(stored) if each.status != "error"}
         for solver in solvers:
             self._refuse_mixing(solver)
 
@@ -64,9 +66,7 @@ class Run:
                 )
 
     def _attempt(self, solver: Solver, task: Task, number: int) -> Attempt:
-        with tempfile.TemporaryDirectory(prefix="reviewer-bench-", ignore_cleanup_errors=True) as scratch:
-            folder = Path(scratch).resolve() / "task"
-            folder.mkdir()
+        with _throwaway_folder() as folder:
             task.lay_out(folder)
             before = artifacts.list_files(folder)
             work = solver.solve(task, folder)
@@ -118,3 +118,16 @@ class Run:
             tests_failed=grade.tests_failed,
             touched_tests=grade.touched_tests,
         )
+
+
+@contextmanager
+def _throwaway_folder() -> Iterator[Path]:
+    scratch = tempfile.TemporaryDirectory(prefix="reviewer-bench-", ignore_cleanup_errors=True)
+    try:
+        folder = Path(scratch.name).resolve() / "task"
+        folder.mkdir()
+        yield folder
+    finally:
+        # An agent in a loop can nest folders deeper than Python removes them.
+        with suppress(RecursionError):
+            scratch.cleanup()

@@ -90,8 +90,13 @@ def test_a_right_solution_beside_an_added_test_passes_and_is_marked(bench):
         (f"{write('solution.py', RIGHT)}; trap '' INT TERM; sleep 600", 2, "timeout"),
         (f"{write('solution.py', RIGHT)}; while :; do echo Thinking; sleep 0.01; done", 2, "timeout"),
         (f"{write('solution.py', RIGHT)}; yes", 60, "error"),
+        ("mkfifo solution.py", 60, "fail"),
+        ("""printf '\\377' | tee solution.py "$(printf 'caf\\351.py')"; exit 1""", 60, "fail"),
     ],
-    ids=["exits", "fails", "is killed", "code exits", "deletes all", "hangs", "chatters", "floods"],
+    ids=[
+        *("exits", "fails", "is killed", "code exits", "deletes all", "hangs", "chatters", "floods"),
+        *("leaves a pipe", "writes Latin-1"),
+    ],
 )
 def test_an_agent_that_goes_wrong_never_passes_and_never_stops_the_run(bench, first_task, seconds, status):
     agent = f"if grep -q Behave; then {write('solution.py', RIGHT)}; else {first_task}; fi"
@@ -106,6 +111,16 @@ def test_an_agent_that_empties_the_temporary_folder_does_not_stop_the_run(bench,
     bench.run("--agent-command", f"echo Tidying; rm -r {shlex.quote(str(tmp_path / 'temp'))}/*")
     assert bench.statuses == ["fail"]
     assert bench.kept(bench.attempts[0], "answer.txt") == "Tidying\n"
+
+
+def test_an_agent_that_nests_folders_without_end_does_not_stop_the_run(bench, tmp_path, monkeypatch):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temp"))
+    try:
+        bench.run("--agent-command", f"mkdir -p {'a/' * 1200}")
+    finally:
+        subprocess.run(["rm", "-rf", tmp_path / "temp"], check=True)
+    assert bench.statuses == ["fail"]
 
 
 def test_nothing_that_an_agent_started_outlives_its_attempt(bench, tmp_path):

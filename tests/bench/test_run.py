@@ -64,6 +64,15 @@ def test_a_second_run_makes_only_the_missing_attempts(bench, server, small):
     assert "of 4 attempts" in table
 
 
+def test_an_error_is_tried_again_even_with_other_settings(bench, server, small):
+    server.script = [Refusal(400, "the input length exceeds the context length"), "No."]
+    assert "1 error, which the same command tries again" in bench.run(*small).stdout
+    server.context_length *= 2
+    for _ in range(2):
+        assert "tries again" not in bench.run(*small).stdout
+    assert bench.statuses == ["error", "extract-error"]
+
+
 def test_a_finished_run_asks_nothing_and_writes_nothing(bench, server, small):
     server.script = ["No."]
     bench.run(*small)
