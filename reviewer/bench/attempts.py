@@ -65,6 +65,11 @@ def parse_attempts(content: bytes, name: str) -> list[Attempt]:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise ReviewerError(f"{code(name)} is UTF-16. Save it as UTF-8.")
     lines = _lines(content)
+    if lines and (lines[0].startswith(b"[") or lines[0].strip() == b"{"):
+        raise ReviewerError(
+            f"{code(name)} does not have one result on each line. "
+            "Use the file that `--output` wrote, or convert this one with `jq -c '[.] | flatten[]'`."
+        )
     attempts = []
     for number, line in enumerate(lines, 1):
         try:
@@ -101,9 +106,10 @@ def _lines(content: bytes) -> list[bytes]:
 
 
 def _parse(line: bytes, name: str) -> Attempt:
-    if msgspec.json.decode(line, type=_Versioned).format_version > FORMAT_VERSION:
+    # Not strict, since pandas writes 7 as 7.0 in a column that has a null.
+    if msgspec.json.decode(line, type=_Versioned, strict=False).format_version > FORMAT_VERSION:
         raise ReviewerError(f"{code(name)} was written by a newer reviewer. Upgrade this one.")
-    return msgspec.json.decode(line, type=Attempt)
+    return msgspec.json.decode(line, type=Attempt, strict=False)
 
 
 def _is_cut_off(line: bytes) -> bool:

@@ -28,8 +28,20 @@ def file(tmp_path):
         CLEAN + lines([THIRD])[:50],
         codecs.BOM_UTF8 + CLEAN.replace(b"\n", b"\r\n") + b'{"form',
         CLEAN.replace(b'"entry"', b'"a_later_key":1,"entry"'),
+        CLEAN.replace(b'"churn":10', b'"churn":10.0').replace(b'"attempt":1', b'"attempt":"1"'),
     ],
-    ids=["clean", "BOM", "CRLF", "CR", "blank lines", "no last newline", "cut off", "all", "unknown key"],
+    ids=[
+        "clean",
+        "BOM",
+        "CRLF",
+        "CR",
+        "blanks",
+        "no last newline",
+        "cut off",
+        "all",
+        "unknown key",
+        "numbers",
+    ],
 )
 def test_a_file_as_people_save_it_is_read_and_added_to(file, content):
     file.write_bytes(content)
@@ -64,8 +76,14 @@ def test_a_file_without_a_whole_line_is_empty(file, content):
         (b'{"format_version":1,"a":' + b"[" * 100_000 + b"]" * 100_000 + b"}", "Line 1 of"),
         (b'{"format_version": 2}\n', "newer reviewer"),
         (CLEAN.decode().encode("utf-16"), "Save it as UTF-8"),
+        (CLEAN.replace(b'"churn":10', b'"churn":10.5'), "Line 1 of .*churn"),
+        (b"[" + lines([FIRST]).rstrip() + b"]", "one result on each line"),
+        (lines([FIRST]).replace(b"{", b"{\n  "), "one result on each line"),
     ],
-    ids=["cut inside", "joined", "status", "count", "Latin-1", "foreign", "deep", "newer", "UTF-16"],
+    ids=[
+        *("cut inside", "joined", "status", "count", "Latin-1", "foreign", "deep", "newer", "UTF-16"),
+        *("fraction", "list", "indented"),
+    ],
 )
 def test_a_damaged_file_is_refused_with_the_cause(content, message):
     with pytest.raises(ReviewerError, match=message):
