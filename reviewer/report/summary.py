@@ -124,7 +124,8 @@ def baseline_sentence(baseline: Baseline) -> str:
 
 
 def baseline_sentences(review: Review) -> list[str]:
-    return [baseline_sentence(baseline) for baseline in review.baselines]
+    # A benchmark that is too small has a note of its own, with the remedy.
+    return [baseline_sentence(one) for one in review.baselines if one.usable or one.source != "benchmark"]
 
 
 def authorship_sentence(review: Review) -> str:

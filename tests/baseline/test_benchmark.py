@@ -52,6 +52,7 @@ def test_too_few_solutions_are_no_baseline(project, results):
     said = grow(project, 18).cli("review", "--no-tests", "--baseline", path, "--fail-on", "close-review")
     assert said.exit_code == 0
     assert "too few solved python attempts for a baseline: 18 of 20 are solved and measured" in said.stdout
+    assert "There is no baseline" not in said.stdout
 
 
 def test_a_benchmark_that_flags_most_of_history_decides_nothing(repo, results):
