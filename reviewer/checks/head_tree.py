@@ -54,6 +54,10 @@ class HeadTree:
     def tree(self, path: str) -> ast.Module:
         return self._side(path).tree
 
+    def outline(self, path: str) -> ast.Module:
+        """Enough of a file to tell the names that it binds."""
+        return self._side(path).pruned
+
     def python_holding(self, words: Collection[str]) -> dict[str, list[str]]:
         """For each word, the Python files that hold it."""
         texts = [(path, self.text(path)) for path in sorted(self._scene.head_files_holding(words, "*.py"))]
@@ -90,5 +94,5 @@ class HeadTree:
 
     def _side(self, path: str) -> Side:
         if path not in self._sides:
-            self._sides[path] = Side(text_of(self._scene.change.head.blob(path)), "")
+            self._sides[path] = Side(text_of(self._scene.change.head.blob(path)))
         return self._sides[path]

@@ -10,8 +10,7 @@ from rapidfuzz.distance import Indel
 from reviewer.checks.source import Source
 from reviewer.units.comparison import Comparison
 from reviewer.units.outline import MODULE, Definition
-from reviewer.units.python.cut import without_shared_definitions
-from reviewer.units.python.parse import parse, parse_native
+from reviewer.units.python.parse import parse
 from reviewer.units.python.reader import decode
 from reviewer.units.unmeasurable import Unmeasurable
 
@@ -26,8 +25,8 @@ _MAX_LIKENESS_TRIALS = 100_000
 class Side:
     """One version of a Python file. Line numbers are the file's own in both trees."""
 
-    def __init__(self, text: str, other_text: str) -> None:
-        self.text, self._other_text = text, other_text
+    def __init__(self, text: str, unchanged: Sequence[Definition] = ()) -> None:
+        self.text, self._unchanged = text, unchanged
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -39,10 +38,9 @@ class Side:
 
     @cached_property
     def pruned(self) -> ast.Module:
-        """The file's opening and all that differs from the other version; most of the rest is left out."""
+        """The file with every name that it binds, but with its unchanged functions emptied."""
+        text = _emptied(self.text, self._unchanged)
         try:
-            # A piece that was cut badly must not start the slow parser for newer syntax.
-            text = without_shared_definitions(self.text, self._other_text, parse_native)
             return self.tree if text == self.text else parse(text)
         except Unmeasurable:
             return self.tree
@@ -60,12 +58,30 @@ class Side:
         return {(name, node.lineno): node for name, node in definitions_in(self.pruned)}
 
 
+def _emptied(text: str, definitions: Sequence[Definition]) -> str:
+    lines = text.split("\n")
+    last_position, last_end = None, 0
+    for definition in definitions:
+        part, offset = definition.parts[0]
+        if not _is_function(part.units):
+            continue
+        start, end = part.line + offset - 1, part.end_line + offset
+        indent = lines[start].removesuffix(lines[start].lstrip())
+        # Between two neighbours there are only decorators, and their test cases may be long.
+        first = last_end if last_position == definition.position - 1 else start
+        lines[first:end] = [""] * (end - first)
+        lines[start] = f"{indent}def {definition.name.rpartition('.')[2]}(): pass"
+        last_position, last_end = definition.position, end
+    return "\n".join(lines)
+
+
 class PythonFile:
     def __init__(self, source: Source, comparison: Comparison) -> None:
         self.source, self.comparison = source, comparison
         self.path, self.role = source.path, source.role
         old, new = (decode(blob.data) if blob else "" for blob in (source.changed.old, source.changed.new))
-        self.old, self.new = Side(old, new), Side(new, old)
+        self.old = Side(old, sorted((d for d, _ in comparison.unchanged), key=lambda d: d.position))
+        self.new = Side(new, [definition for _, definition in comparison.unchanged])
 
 
 class Edit(NamedTuple):
@@ -165,5 +181,5 @@ def _alike(
     return [(old, new) for _, old, new in sorted(scored, key=lambda entry: -entry[0])]
 
 
-def _is_function(units: list[str]) -> bool:
+def _is_function(units: Sequence[str]) -> bool:
     return bool(units) and units[0].startswith(("FunctionDef", "AsyncFunctionDef"))

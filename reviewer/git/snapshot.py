@@ -1,6 +1,7 @@
 """The files of one commit."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import cast
 
 import pygit2
@@ -45,7 +46,7 @@ class Blob:
         except (KeyError, pygit2.GitError, OSError):
             return len(self.data)
 
-    @property
+    @cached_property
     def data(self) -> bytes:
         return cast(pygit2.Blob, load(self._repository, self.oid)).data
 

@@ -16,8 +16,12 @@ from reviewer.units.outline import fingerprint
 
 
 def check(scene: Scene) -> Iterator[Finding]:
-    resolver = Resolver(scene)
-    exports = cache(lambda path: _exports(Side(text_of(scene.change.base.blob(path)), "").tree, path))
+    resolver, sides = Resolver(scene), {file.source.old_path: file.old for file in scene.python_files}
+
+    @cache
+    def exports(path: str) -> set[str]:
+        return _exports((sides.get(path) or Side(text_of(scene.change.base.blob(path)))).pruned, path)
+
     groups: dict[Severity, dict[str, Lost]] = {}
     for lost in lost_names(scene):
         severity = _severity(lost, scene, resolver, exports) if lost.file.role == "implementation" else None
@@ -62,7 +66,7 @@ def _severity(
     if owner in exports(packages[0]) and (member or path == packages[0]) and _is_public(packages[0]):
         was_announced = "deprecat" in ast.unparse(lost.node).lower()
         return "low" if was_announced else "medium"
-    if _is_public(path) and path in packages and not member and "__all__" in bindings(lost.file.old.tree):
+    if _is_public(path) and path in packages and not member and "__all__" in bindings(lost.file.old.pruned):
         return "medium" if owner in exports(path) else "low"
     return "low" if _is_public(path) else None
 

@@ -4,8 +4,8 @@ import ast
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewer.checks.head_tree import head_tree, times_named
-from reviewer.checks.python_edits import Function, PythonFile
+from reviewer.checks.head_tree import head_tree
+from reviewer.checks.python_edits import Function, PythonFile, children_of
 from reviewer.checks.scene import Scene
 
 
@@ -29,7 +29,7 @@ def bindings(scope: ast.Module | ast.ClassDef) -> dict[str, ast.stmt]:
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             found[node.id] = statement
         elif not isinstance(node, (ast.Call, ast.Dict, ast.comprehension)):
-            for child in ast.iter_child_nodes(node):
+            for child in children_of(node):
                 visit(child, statement)
 
     for statement in scope.body:
@@ -50,24 +50,25 @@ def lost_names(scene: Scene) -> list[Lost]:
 
 def _is_test_module(file: PythonFile) -> bool:
     """Unlike a `conftest.py` or a helper, it is seldom imported, and the test run shows it if it is."""
-    return file.role == "test" and file.source.old_path.rpartition("/")[2].startswith("test_")
+    name = file.source.old_path.rpartition("/")[2]
+    return file.role == "test" and (name.startswith("test_") or name.endswith("_test.py"))
 
 
 def _lost_by(file: PythonFile, scene: Scene) -> dict[str, ast.stmt]:
-    path, stays = file.source.old_path, file.source.status == "modified"
-    if stays:
-        # Parsing a whole file is slow, and its text often settles the matter.
-        lost = _difference(file.old.pruned, file.new.pruned)
-        doubts = {"__getattr__", "import *", *(name.rpartition(".")[2] for name in lost)}
-        if not lost or not any(times_named(word, file.new.text) for word in doubts):
-            return lost
+    path = file.source.old_path
     # A module may have become a package of the same name, or the reverse.
     stem = path.removesuffix(".py").removesuffix("/__init__")
     heir = next((p for p in (path, f"{stem}/__init__.py", f"{stem}.py") if p in scene.change.head), None)
-    tree = head_tree(scene).tree(heir) if heir else ast.Module([], [])
-    if {"*", "__getattr__"} & bindings(tree).keys():
+    if heir is None:
+        return bindings(file.old.tree)
+    head, old = head_tree(scene), file.old.pruned if heir == file.path else file.old.tree
+    if {"*", "__getattr__"} & bindings(head.outline(heir)).keys():
         return {}
-    return _difference(file.old.pruned if stays else file.old.tree, tree)
+    lost = _difference(old, head.outline(heir))
+    # A method may have become an attribute, which any other method may assign.
+    if any(f".{name.partition('.')[2]}" in head.text(heir) for name in lost if "." in name):
+        return _difference(old, head.tree(heir))
+    return lost
 
 
 def _difference(old: ast.Module, new: ast.Module) -> dict[str, ast.stmt]:

@@ -36,7 +36,7 @@ class Resolver:
         self._head, self._old_paths = head_tree(scene), {file.old_path for file in scene.files}
         self._in_head = cache(scene.change.head.__contains__)
         self._members = cache(bindings)
-        self.bindings = cache(lambda path: bindings(self._head.tree(path)))
+        self.bindings = cache(lambda path: bindings(self._head.outline(path)))
 
     def follow(
         self, path: str, parts: Sequence[str], via: ast.stmt | None = None, hops: int = 0

@@ -47,7 +47,7 @@ def check(scene: Scene) -> Iterator[Finding]:
                 if place in gone and place != (path, use.parts[0]) and resolver.lacks(place):
                     fault = f"is gone from {code(place[0])}, but is still used here"
                 elif not (fault := _misfit(changed, place, use)) or _is_redefined(
-                    head.tree(place[0]), place[1]
+                    head.outline(place[0]), place[1]
                 ):
                     continue
                 stale.setdefault(place[0], {}).setdefault((path, use.line), (place[1], fault))
@@ -56,11 +56,13 @@ def check(scene: Scene) -> Iterator[Finding]:
 
 
 def _may_have_users(lost: Lost) -> bool:
-    """Imports from the standard library go all the time, and searching for them is slow."""
+    """Tests and imports from the standard library go all the time, and searching for them is slow."""
     node = lost.node
     if isinstance(node, ast.ImportFrom):
         return bool(node.level) or (node.module or "").partition(".")[0] not in STANDARD_LIBRARY
-    return not (isinstance(node, ast.Import) and lost.name in STANDARD_LIBRARY)
+    if isinstance(node, ast.Import):
+        return lost.name not in STANDARD_LIBRARY
+    return not (lost.file.role == "test" and lost.name.rpartition(".")[2].startswith("test_"))
 
 
 def _suspects(head: HeadTree, gone: Collection[Place], changed: Collection[Place]) -> dict[str, set[str]]:

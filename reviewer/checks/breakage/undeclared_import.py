@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reviewer.checks.breakage.dependencies import (
     STANDARD_LIBRARY,
@@ -19,7 +19,7 @@ from reviewer.prose import code, listing
 from reviewer.results import Finding, Severity
 from reviewer.units.outline import fingerprint
 
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_IMPORT = re.compile(r"[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import\b|import[ \t]+([\w., \t]+))")
 _LISTS_DEPENDENCIES = re.compile(r"dependenc|install_requires|\[packages\]")
 _INSTALL_LINE = re.compile(r"(?:pip3? install|uv add|importorskip\(|find_spec\(|--with )(.*)")
 _Found = tuple[PythonFile, int]
@@ -48,7 +48,11 @@ def check(scene: Scene) -> Iterator[Finding]:
     locked = requirements_in("\n".join(head.text(path) for path in head.paths if is_lock(path)))
     groups: dict[Severity, dict[str, _Found]] = {}
     for module, places in unknown.items():
-        if any(module in _modules_in(head.text(path)) for path in holders[module] if path not in changed):
+        if any(
+            module in _modules_in(head.text(path).split("\n"))
+            for path in holders[module]
+            if path not in changed
+        ):
             continue
         file, line = min(places, key=lambda place: not _ships(place[0], scene))
         # It may come with another dependency, or be the module of one that this change declares.
@@ -75,18 +79,20 @@ def _is_code(path: str) -> bool:
     return path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd", ".c", ".cpp", ".rs"))
 
 
-def _modules_in(text: str) -> set[str]:
-    names = (name for first, rest in _IMPORT.findall(text) for name in (first or rest).split(","))
+def _modules_in(lines: Iterable[str]) -> set[str]:
+    matches = (_IMPORT.match(line) for line in lines if "import" in line)
+    names = (name for match in matches if match for name in (match[1] or match[2]).split(","))
     return {re.split(r"[.\s]", name.strip())[0] for name in names}
 
 
 def _new_imports(scene: Scene) -> dict[str, list[PythonFile]]:
     """By text alone, which is quick. Those that matter are confirmed in the syntax tree."""
-    known = STANDARD_LIBRARY.union({""}, *(_modules_in(f.old_text) for f in scene.files if f.language))
+    earlier = {line for file in scene.files if file.language for line in file.old_text.split("\n")}
+    known = STANDARD_LIBRARY | {""} | _modules_in(earlier)
     imports: dict[str, list[PythonFile]] = {}
     for file in scene.python_files:
         if not is_sample(file.path) and file.role != "config":
-            for module in sorted(_modules_in(file.new.text) - known):
+            for module in sorted(_modules_in(set(file.new.text.split("\n")) - earlier) - known):
                 imports.setdefault(module, []).append(file)
     return imports
 
@@ -100,7 +106,7 @@ def _unguarded_line(file: PythonFile, module: str) -> int | None:
     if provides(re.findall(r"\w+", own_needs.lower().replace("-", "_")), module):
         return None
     lines = []
-    pending: list[ast.AST] = [file.new.tree]
+    pending: list[ast.AST] = [file.new.pruned]
     while pending:
         node = pending.pop()
         if isinstance(node, ast.Import) and any(a.name.partition(".")[0] == module for a in node.names):

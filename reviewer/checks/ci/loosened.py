@@ -20,7 +20,7 @@ _PARTIAL = (
     r"|pyright: ?(?:basic|report\w+ ?= ?(?:false|none))"
 )
 _SUPPRESSION = re.compile(
-    rf"^# ?(?:(?P<blanket>{_BLANKET}|(?P<opening>type: ?ignore[ \t]*$))|{_PARTIAL}).*", re.M
+    rf"#(?<!.#) ?(?:(?P<blanket>{_BLANKET}|(?P<opening>type: ?ignore[ \t]*$))|{_PARTIAL}).*", re.M
 )
 
 

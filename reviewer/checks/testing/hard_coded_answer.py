@@ -127,7 +127,7 @@ def _equalities(test: ast.expr) -> Iterator[list[tuple[ast.expr, ast.expr]]]:
 
 
 def _test_expecting(text: str, function: str, answer: _Answer) -> str | None:
-    for name, test in definitions_in(Side(text, "").tree):
+    for name, test in definitions_in(Side(text).tree):
         calls = [call for call in calls_in(test) if last_name(call) == function] if is_test(test) else []
         if not calls:
             continue

@@ -19,12 +19,13 @@ class Product:
     def __init__(self, scene: Scene) -> None:
         self._files = [file for file in scene.files if file.role not in ("test", "docs")]
         self._edits = scene.edits("implementation")
-        self._shrank = cache(_shrank)
+        self._shrank, self._is_lost_word = cache(_shrank), cache(self._went)
         self.changed = any(file.role == "implementation" for file in self._files)
 
     def lost(self, node: ast.AST) -> bool:
         """Whether the code names, or quotes, something that the change took out of the product."""
-        if not self._lost_words.isdisjoint(_words_in(node)):
+        words = _words_in(node)
+        if words & self._deleted or any(map(self._is_lost_word, words & self._edited_words)):
             return True
         quotes = _messages(nodes_in(node))
         return any(
@@ -36,19 +37,22 @@ class Product:
         words = _words_in(node)
         return any(self._shrank(e) for e in self._edits if not words.isdisjoint(e.old_name.split(".")))
 
+    def _went(self, word: str) -> bool:
+        """Whether some file no longer has it, and none has gained it."""
+        fates = {(_holds(file.old_text, word), _holds(file.new_text, word)) for file in self._files}
+        return (True, False) in fates and (False, True) not in fates
+
     @cached_property
-    def _lost_words(self) -> set[str]:
-        gone: set[str] = set()
-        arrived: set[str] = set()
-        for file in self._files:
-            old, new = (set(_WORD.findall(text)) for text in (file.old_text, file.new_text))
-            gone |= old - new
-            arrived |= new - old
+    def _edited_words(self) -> set[str]:
+        lines = (
+            line for file in self._files for line in set(file.old_text.split("\n")) - set(file.new_lines)
+        )
+        return _telling(_WORD.findall("\n".join(lines)))
+
+    @cached_property
+    def _deleted(self) -> set[str]:
         deleted = {edit.name.rpartition(".")[2] for edit in self._edits if not edit.new}
-        deleted -= {edit.name.rpartition(".")[2] for edit in self._edits if edit.new}
-        return {word for word in (gone - arrived) | deleted if len(word) > 2 and not word.isdigit()} - {
-            "self"
-        }
+        return _telling(deleted - {edit.name.rpartition(".")[2] for edit in self._edits if edit.new})
 
     @cached_property
     def _lost_messages(self) -> set[str]:
@@ -61,6 +65,14 @@ class Product:
 @lru_cache(maxsize=1)
 def product_of(scene: Scene) -> Product:
     return Product(scene)
+
+
+def _telling(words: Iterable[str]) -> set[str]:
+    return {word for word in words if len(word) > 2 and not word.isdigit() and word != "self"}
+
+
+def _holds(text: str, word: str) -> bool:
+    return word in text and any(word in _WORD.findall(line) for line in text.split("\n") if word in line)
 
 
 def _shrank(edit: Edit) -> bool:

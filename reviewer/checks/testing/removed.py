@@ -4,8 +4,9 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
-from reviewer.checks.python_edits import Edit, Function
+from reviewer.checks.python_edits import Edit, Function, PythonFile
 from reviewer.checks.scene import Scene
 from reviewer.checks.source import text_of
 from reviewer.checks.testing.claims import claims_in
@@ -44,6 +45,7 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
     gained = {
         text
         for edit in edits
+        if edit.new
         for text in {c.text for c in claims_in(edit.new)} - {c.text for c in claims_in(edit.old)}
     }
     arrivals = [edit for edit in edits if is_test(edit.new) and (not edit.old or _gained_cases(edit))]
@@ -82,12 +84,17 @@ def _lost_subject(edit: Edit, test: Function, product: Product) -> bool:
     # The subject may be named only by an import, a fixture or a helper of the test's.
     used = names_in(test) | {parameter.arg for parameter in test.args.args}
     used |= {"setUp", "setup_method", *map(last_name, calls_in(test))}
-    for node in ast.walk(edit.file.old.pruned):
+    for node in _helpers_and_imports(edit.file):
         if isinstance(node, Function) and node.name in used and product.lost(node):
             return True
         if isinstance(node, ast.ImportFrom) and any(a.asname in used and product.lost(a) for a in node.names):
             return True
     return False
+
+
+@lru_cache(maxsize=8)
+def _helpers_and_imports(file: PythonFile) -> list[ast.AST]:
+    return [node for node in ast.walk(file.old.pruned) if isinstance(node, (Function, ast.ImportFrom))]
 
 
 def _merged(test: Function, gained: set[str]) -> bool:

@@ -61,35 +61,6 @@ def read_in_pieces(text: str, parse: Parser) -> Outline:
     return outline
 
 
-def without_shared_definitions(text: str, other: str, parse: Parser) -> str:
-    """`text`, with blank lines in place of the pieces that `other` has too. Its opening always stays."""
-    if not (text and other):
-        return text
-    try:
-        for version in (text, other):
-            read_in_pieces(version, parse)
-    except BadCut:
-        return text
-    shared = {piece for chunk in _split(other, "") for piece in _keyed_pieces(chunk)}
-    opening, *chunks = _split(text, "")
-    kept = [opening]
-    for chunk in chunks:
-        head, *rest = pieces = _keyed_pieces(chunk)
-        # What stays of a class needs its header.
-        needed = {piece for piece in rest if piece not in shared}
-        needed |= {head} if needed or head not in shared else set()
-        kept += (piece[1] if piece in needed else "\n" * piece[1].count("\n") for piece in pieces)
-    return "".join(kept)
-
-
-def _keyed_pieces(chunk: str) -> list[tuple[str, str]]:
-    """Each piece with its class's first line, since two classes may have the same method."""
-    (head, *methods), _, tail = _split_class(chunk)
-    start = _CLASS_LINE.search(head) if methods else None
-    owner = head[start.start() :].partition("\n")[0] if start else ""
-    return [("", head), *((owner, method) for method in methods), ("", tail)]
-
-
 @cache
 def _definition_start(indent: str) -> re.Pattern[str]:
     return re.compile(rf"\n{indent}(?:def |async def |class |@)")
