@@ -10,6 +10,7 @@ class PullRequest(Struct, frozen=True, kw_only=True):
     author: str = ""
     labels: tuple[str, ...] = ()
     draft: bool = False
+    closed: bool = False
     head_branch: str = ""
     head_commit: str = ""
     base_branch: str = ""

@@ -12,6 +12,7 @@ JEST=29.7.0
 ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
+POSTGRES=18.6
 MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
 
 root="$(cd "$(dirname "$0")/.." && pwd)"
@@ -54,11 +55,16 @@ install_node() {
     fi
 }
 
-# pinned_program NAME VERSION [BUILD]
-pinned_program() {
+# pinned_package NAME VERSION [BUILD]
+pinned_package() {
     if ! ls "$tools/$1/conda-meta/$1-$2"-*.json >/dev/null 2>&1; then
         from_conda_forge "$1" "$1=$2${3:+=$3}"
     fi
+}
+
+# pinned_program NAME VERSION [BUILD]
+pinned_program() {
+    pinned_package "$@"
     ln -sf "../$1/bin/$1" "$tools/bin/"
 }
 
@@ -99,5 +105,7 @@ pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"
 pinned_program ollama "$OLLAMA" 'cpu*'
 from_model_hub "$MODEL"
+pinned_package postgresql "$POSTGRES"
+ln -sf ../postgresql/bin/postgres "$tools/bin/"
 from_debian ip iproute2
 from_debian chromium chromium

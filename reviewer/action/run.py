@@ -12,6 +12,7 @@ from reviewer.action.benchmark import benchmark_on
 from reviewer.action.inputs import Inputs, Job
 from reviewer.action.results_source import find_results, refuse_unsafe
 from reviewer.audience import reason_for_silence
+from reviewer.baseline.benchmark import left_out
 from reviewer.checklist.jobs import JobResult
 from reviewer.cli.main import EXIT_VERDICT
 from reviewer.errors import ReviewerError
@@ -47,8 +48,7 @@ def run() -> int:
         if settings.baseline:
             benchmark = benchmark_on(repository, subject.base_branch, settings.baseline)
     except ReviewerError as error:
-        # Not fatal, or the pull request that adds or mends the file could never pass.
-        notes.append(f"The benchmark is left out. {error}")
+        notes.append(left_out(error))
         runner.notify("warning", notes[-1])
 
     problem = None

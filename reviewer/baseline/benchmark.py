@@ -57,6 +57,11 @@ def committed_benchmark(tree: Snapshot, path: str) -> list[Attempt]:
     return latest(parse_attempts(blob.data, path))
 
 
+def left_out(error: ReviewerError) -> str:
+    """A bot notes this and goes on, or the pull request that adds or mends the file could never pass."""
+    return f"The benchmark is left out. {error}"
+
+
 def hold_against(
     attempts: Sequence[Attempt], measurement: Measurement, family: str, history: Sequence[Sample]
 ) -> Held:

@@ -1,23 +1,19 @@
-"""A repository on GitHub, and what its failures mean for the user."""
+"""A repository on GitHub."""
 
 import re
 import time
 from collections.abc import Callable, Mapping
-from math import ceil
-from typing import TypeVar
 from urllib.parse import urlsplit
 
-import requests
-from github import Auth, Github, GithubException
+from github import Auth, GithubException, UnknownObjectException
 from github.PullRequest import PullRequest as RemotePullRequest
 
 from reviewer.errors import ReviewerError
 from reviewer.github import retry
+from reviewer.github.connection import Connection, CredentialsRejected
 from reviewer.github.location import Location
-from reviewer.prose import shorten, visible
+from reviewer.prose import visible
 from reviewer.pull_request import PullRequest
-
-T = TypeVar("T")
 
 _ACTIONS_BOT = "github-actions[bot]"
 _INSTALLATION_TOKEN_PREFIX = "ghs_"
@@ -56,6 +52,7 @@ def describe(pull: RemotePullRequest) -> PullRequest:
         author=pull.user.login if pull.user else "",
         labels=tuple(label.name for label in pull.labels),
         draft=bool(pull.draft),
+        closed=pull.state == "closed",
         head_branch=pull.head.ref,
         head_commit=pull.head.sha,
         base_branch=pull.base.ref,
@@ -65,8 +62,8 @@ def describe(pull: RemotePullRequest) -> PullRequest:
     )
 
 
-class GitHubRepository:
-    """Not safe to share between threads. A caller that knows the token's `login` saves a request."""
+class GitHubRepository(Connection):
+    """A caller that knows the token's `login` saves a request."""
 
     def __init__(
         self,
@@ -74,22 +71,13 @@ class GitHubRepository:
         token: str,
         *,
         login: str | None = None,
+        patience: float = retry.MAX_TOTAL_WAIT,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
+        super().__init__(location.api_url, Auth.Token(token), patience=patience, sleep=sleep)
         self.location = location
         self._token = token
         self._login = login
-        self._sleep = sleep
-        self._api = Github(
-            auth=Auth.Token(token),
-            base_url=location.api_url,
-            user_agent="premerge-reviewer",
-            per_page=100,
-            lazy=True,
-            retry=None,
-            seconds_between_requests=None,
-            seconds_between_writes=None,
-        )
         self.remote = self._api.get_repo(location.full_name)
 
     def pull_request(self, number: int) -> PullRequest:
@@ -120,25 +108,14 @@ class GitHubRepository:
         self._login = self._login or self.retrying(self._user_login) or self.retrying(self._bot_login)
         return self._login
 
-    def retrying(self, action: Callable[[], T]) -> T:
-        """Run `action`, and again from its start after a passing failure. It must be safe to repeat."""
-        attempt, waited = 0, 0.0
-        while True:
+    def may_write(self, login: str) -> bool:
+        def read() -> bool:
             try:
-                return action()
-            except retry.FAILURES as error:
-                attempt += 1
-                wait = retry.seconds_to_wait(error, attempt - 1)
-                if wait is None or attempt == retry.ATTEMPTS or waited + wait > retry.MAX_TOTAL_WAIT:
-                    raise self._explain(error, wait or 0) from None
-                waited += wait
-                self._sleep(wait)
+                return self.remote.get_collaborator_permission(login) in ("admin", "write")
+            except UnknownObjectException:
+                return False
 
-    def quote(self, error: GithubException) -> str:
-        """GitHub's status and words, fit to print."""
-        message = error.data.get("message") if isinstance(error.data, dict) else None
-        words = f": {message}".replace(self._token, "***") if message else ""
-        return f"{error.status}{shorten(visible(words), 300)}"
+        return self.retrying(read)
 
     def _user_login(self) -> str | None:
         # GET /user refuses the tokens of Actions and of App installations.
@@ -162,25 +139,17 @@ class GitHubRepository:
         # GraphQL leaves the suffix off a bot's name in some places; REST never does.
         return str(answer["data"]["viewer"]["login"]).removesuffix("[bot]") + "[bot]"
 
-    def _explain(self, error: Exception, wait: float) -> ReviewerError:
-        if isinstance(error, GithubException) and error.status == 403 and not retry.is_rate_limit(error):
+    def _refusal(self, error: GithubException) -> ReviewerError:
+        said = self.quote(error)
+        if error.status == 401:
+            return CredentialsRejected(
+                f"GitHub rejects the token ({said}). Set GITHUB_TOKEN to a current one for {self._api_url}."
+            )
+        if error.status == 403:
             return PostingRefused(
-                f"The token may not read pull requests in {self.location.full_name} ({self.quote(error)}). "
+                f"The token may not read pull requests in {self.location.full_name} ({said}). "
                 "Give it `pull-requests: read`, or `pull-requests: write` to post."
             )
-        return ReviewerError(self._cause_and_remedy(error, wait))
-
-    def _cause_and_remedy(self, error: Exception, wait: float) -> str:
-        api_url = self.location.api_url
-        if isinstance(error, requests.exceptions.SSLError):
-            return f"No trusted connection to {api_url}. Check GITHUB_API_URL, or set REQUESTS_CA_BUNDLE."
-        if not isinstance(error, GithubException):
-            return f"No answer from {api_url} ({type(error).__name__}). Check the network and GITHUB_API_URL."
-        said = self.quote(error)
-        if retry.is_rate_limit(error):
-            return f"GitHub's rate limit is used up ({said}). Try again in {max(ceil(wait / 60), 1)} min."
-        if error.status == 401:
-            return f"GitHub rejects the token ({said}). Set GITHUB_TOKEN to a current one for {api_url}."
-        if error.status >= 500:
-            return f"GitHub keeps failing ({said}). Try again later."
-        return f"GitHub turned the request down ({said}). Check GITHUB_API_URL and GITHUB_REPOSITORY."
+        return ReviewerError(
+            f"GitHub turned the request down ({said}). Check GITHUB_API_URL and GITHUB_REPOSITORY."
+        )

@@ -22,25 +22,43 @@ class Location(Struct, frozen=True, kw_only=True):
     web_url: str
 
 
+class Server(Struct, frozen=True, kw_only=True):
+    api_url: str
+    web_url: str
+
+    def repository(self, full_name: str) -> Location:
+        return Location(full_name=full_name, api_url=self.api_url, web_url=f"{self.web_url}/{full_name}")
+
+
 def locate(remote_url: str | None, environ: Mapping[str, str]) -> Location | None:
     """The environment first, then the remote. None when neither names a repository on a GitHub.
 
     The token goes to `api_url`, so a remote alone only ever leads to hosts that GitHub runs. An
     Enterprise Server has to be named in the environment: any host can call itself "github.something".
     """
-    api, server = environ.get("GITHUB_API_URL"), environ.get("GITHUB_SERVER_URL")
-    try:
-        api, server = api and _clean(api), server and _clean(server)
-    except ValueError:
-        return None
     host, path = _split_remote(remote_url or "")
     remote_server = _server_run_by_github(host)
-    server = server or (api and _server_of(api)) or remote_server or _GITHUB_COM
-    remote_is_github = remote_server is not None or host == urlsplit(server).hostname
-    full_name = environ.get("GITHUB_REPOSITORY") or (path if remote_is_github else "")
-    if not _FULL_NAME.fullmatch(full_name):
+    server = find_server(environ, remote_server or _GITHUB_COM)
+    if server is None:
         return None
-    return Location(full_name=full_name, api_url=api or _api_of(server), web_url=f"{server}/{full_name}")
+    remote_is_github = remote_server is not None or host == urlsplit(server.web_url).hostname
+    full_name = environ.get("GITHUB_REPOSITORY") or (path if remote_is_github else "")
+    return server.repository(full_name) if is_full_name(full_name) else None
+
+
+def find_server(environ: Mapping[str, str], default: str = _GITHUB_COM) -> Server | None:
+    """None when the environment names something that is no web address."""
+    api, web = environ.get("GITHUB_API_URL"), environ.get("GITHUB_SERVER_URL")
+    try:
+        api, web = api and _clean(api), web and _clean(web)
+    except ValueError:
+        return None
+    web = web or (api and _server_of(api)) or default
+    return Server(api_url=api or _api_of(web), web_url=web)
+
+
+def is_full_name(text: str) -> bool:
+    return _FULL_NAME.fullmatch(text) is not None
 
 
 def _clean(url: str) -> str:

@@ -38,7 +38,8 @@ class HostedRepository:
         self._emulator = emulator
         self._replayed = set()
         self._branches = set()
-        self.full_name = emulator.call("POST", "/user/repos", {"name": name})["full_name"]
+        created = emulator.call("POST", "/user/repos", {"name": name})
+        self.full_name, self.id = created["full_name"], created["id"]
 
     def environ(self, token=TOKENS[OWNER]):
         return {

@@ -4,14 +4,17 @@ It also supplies what GitHub does and the emulator does not: see `_in_place_of_e
 """
 
 import json
+import math
 import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+APP = "review-app"
 MAX_COMMENT = 65_536
 _HOP_BY_HOP = {"connection", "content-length", "keep-alive", "transfer-encoding", "date"}
 
@@ -93,6 +96,10 @@ class Proxy:
 
         self._rules.append(_Rule(method, pattern, times, handle))
 
+    def supply(self, method, pattern, handle, *, times=math.inf):
+        """Answer matching requests in the emulator's place."""
+        self._rules.append(_Rule(method, pattern, times, handle))
+
     def answer(self, request):
         with self._lock:
             self.requests.append(request)
@@ -108,7 +115,10 @@ class Proxy:
         return handle(request)
 
     def _serve(self, request):
-        return self._in_place_of_emulator(request) or self._move_head(request, self._forward(request))
+        answer = self._in_place_of_emulator(request) or self._move_head(request, self._forward(request))
+        if answer.status == 201 and request.path.endswith("/access_tokens"):
+            self.logins[json.loads(answer.body)["token"]] = f"{APP}[bot]"
+        return answer
 
     def _in_place_of_emulator(self, request):
         login = self.logins.get(request.token)
@@ -127,10 +137,21 @@ class Proxy:
                 run for run in runs if "head_sha=" not in request.target or run["head_sha"] in request.target
             ]
             return Answer.of(200, {"total_count": len(runs), "workflow_runs": runs})
+        if request.method == "PATCH" and "/check-runs/" in request.path:
+            return self._forward(self._with_earlier_annotations(request))
         is_comment = "/comments" in request.path and request.body
         if is_comment and len(json.loads(request.body).get("body", "").encode()) > MAX_COMMENT:
             return Answer.of(422, {"message": "Validation Failed"})
         return None
+
+    def _with_earlier_annotations(self, request):
+        """GitHub adds to a check run's annotations, where the emulator replaces them."""
+        body = json.loads(request.body)
+        earlier = self._forward(
+            Request("GET", f"{request.path}/annotations?per_page=100", request.token, b"")
+        )
+        body["output"]["annotations"][:0] = json.loads(earlier.body)
+        return replace(request, body=json.dumps(body).encode())
 
     def _move_head(self, request, answer):
         """The emulator's pull requests keep their first head, wherever the branch goes."""
@@ -169,6 +190,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(answer.body)
+
+    def handle(self):
+        # Tests kill the App in the middle of a request.
+        with suppress(ConnectionError):
+            super().handle()
 
     do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = relay
 

@@ -12,23 +12,25 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from github import Auth
 
-from tests.support.emulator_proxy import Proxy
+from tests.support.emulator_proxy import APP, Proxy
 from tests.support.openapi import github_description
 from tests.support.programs import require, search_path
+from tests.support.webhooks import SECRET, Webhooks
 
 OWNER, VISITOR = "owner", "visitor"
 TOKENS = {OWNER: "ghp_of_the_owner", VISITOR: "ghp_of_the_visitor"}
 # The emulator allows a token 5,000 requests an hour, and setting a large scene takes more.
 _SCENE_TOKENS = [f"ghp_for_scenes_{number}" for number in range(10)]
-APP_IDS = {"github-actions": 1, "review-app": 2}
+APP_IDS = {"github-actions": 1, APP: 2}
 PERMISSIONS = {"contents": "read", "pull_requests": "write", "checks": "write"}
 
 
 class Emulator:
     """Its own calls set the scene, so they go round the proxy and are neither recorded nor faulted."""
 
-    def __init__(self, port, proxy, app_key):
+    def __init__(self, port, proxy, webhooks, app_key):
         self.proxy = proxy
+        self.webhooks = webhooks
         self.app_key = app_key
         self._url = f"http://127.0.0.1:{port}"
         self._scene_tokens = cycle(_SCENE_TOKENS)
@@ -60,8 +62,10 @@ def free_port():
 @contextmanager
 def running_emulator(folder):
     program, port, key = require("emulate"), free_port(), _private_key()
-    (folder / "seed.json").write_text(json.dumps(_seed(key)))
     with ExitStack() as stack:
+        webhooks = Webhooks()
+        stack.callback(webhooks.close)
+        (folder / "seed.json").write_text(json.dumps(_seed(key, webhooks.url)))
         proxy = Proxy(port, github_description())
         stack.callback(proxy.close)
         proxy.logins = {token: login for login, token in TOKENS.items()}
@@ -78,7 +82,7 @@ def running_emulator(folder):
         )
         stack.callback(process.wait)
         stack.callback(process.kill)
-        emulator = Emulator(port, proxy, key)
+        emulator = Emulator(port, proxy, webhooks, key)
         stack.callback(emulator.close)
         _wait_until_up(emulator, process, folder / "log")
         yield emulator
@@ -102,7 +106,7 @@ def _private_key():
     return key.private_bytes(serialization.Encoding.PEM, form, serialization.NoEncryption()).decode()
 
 
-def _seed(app_key):
+def _seed(app_key, webhook_url):
     apps = [
         {
             "app_id": number,
@@ -114,6 +118,8 @@ def _seed(app_key):
         }
         for slug, number in APP_IDS.items()
     ]
+    events = ["pull_request", "issue_comment", "check_run", "check_suite"]
+    apps[-1] |= {"events": events, "webhook_url": webhook_url, "webhook_secret": SECRET}
     owned = [*TOKENS.items(), *((OWNER, token) for token in _SCENE_TOKENS)]
     return {
         "tokens": {token: {"login": login, "scopes": ["repo", "user"]} for login, token in owned},

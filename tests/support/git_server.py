@@ -23,6 +23,7 @@ class GitServer:
 
     def __init__(self, root):
         self.root, self.tokens, self.logins = root, None, []
+        self.bytes_sent, self.before_pack = 0, None
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.git = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -53,7 +54,7 @@ class _Handler(BaseHTTPRequestHandler):
         git.logins.append(logins)
         if len(logins) > 1:
             return self._answer(400, {}, b"")
-        if git.tokens is not None and not set(logins) & set(map(basic, git.tokens)):
+        if git.tokens is not None and not set(logins) & set(map(basic, list(git.tokens))):
             return self._answer(401, {"WWW-Authenticate": 'Basic realm="git"'}, b"")
         path, _, query = self.path.partition("?")
         environ = {
@@ -70,6 +71,10 @@ class _Handler(BaseHTTPRequestHandler):
         done = subprocess.run(["git", "http-backend"], input=body, env=environ, capture_output=True)
         head, _, content = done.stdout.partition(b"\r\n\r\n")
         headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        git.bytes_sent += len(content)
+        if git.before_pack and b"PACK" in content:
+            action, git.before_pack = git.before_pack, None
+            return action()
         return self._answer(int(headers.pop("Status", "200")[:3]), headers, content)
 
     do_GET = do_POST = serve
