@@ -14,24 +14,10 @@ from pathlib import Path
 
 import click
 
+from benchmarks.hosting import copy_commit, copy_history
 from tests.support.emulator import HostedRepository
 from tests.support.emulator_server import running_emulator
 from tests.support.repository import Repo
-
-
-def copy_commit(origin: Repo, commit: str, message: str, *parents: str) -> str:
-    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    flags = [f"-p{parent}" for parent in parents]
-    return origin.git(*identity, "commit-tree", f"{commit}^{{tree}}", *flags, "-m", message)
-
-
-def copy_history(source: Path, origin: Repo) -> None:
-    """As plain commits: the emulator cannot replay signed ones."""
-    origin.git("fetch", "--quiet", "--no-tags", source, "HEAD")
-    line: list[str] = []
-    for commit in origin.git("rev-list", "--first-parent", "--reverse", "FETCH_HEAD").split():
-        line.append(copy_commit(origin, commit, "Past", *line[-1:]))
-    origin.git("update-ref", "refs/heads/main", line[-1])
 
 
 def open_pull_requests(origin: Repo, hosted: HostedRepository, wanted: int) -> None:

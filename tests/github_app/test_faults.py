@@ -137,7 +137,7 @@ def test_a_backlog_in_one_installation_does_not_starve_another(own_app, proxy):
     project.open().deliver()
     project.app.start("worker")
     wait_for(lambda: any(f"/installations/{INSTALLATION}/" in request.path for request in proxy.requests))
-    # Nine lanes take turns at random, so this fails once in 10^10 runs. In order of arrival it always would.
+    # Nine lanes take turns at random, so this all but never fails. In order of arrival it always would.
     assert len(project.app.jobs("ENQUEUED")) > 5
 
 

@@ -5,14 +5,14 @@ import json
 import pytest
 
 from tests.support.app import wait_for
-from tests.support.emulator_server import TOKENS, VISITOR
+from tests.support.emulator_server import OWNER, VISITOR
 from tests.support.workflow import DOUBLE, PASSING, START
 
 SKIPPED = {"test_calc.py": START["test_calc.py"].replace("\ndef", "import pytest\n\n@pytest.mark.skip\ndef")}
 
 
 def annotations(project):
-    return project.hosted.call("GET", f"/check-runs/{project.check['id']}/annotations")
+    return project.hosted.call("GET", f"/check-runs/{project.check['id']}/annotations")["check_annotations"]
 
 
 def test_opening_gives_one_comment_and_one_check_and_a_push_updates_both(project):
@@ -120,12 +120,18 @@ def test_comment_on_holds(project):
 
 
 def test_only_someone_with_write_access_can_ask(project):
+    def say(login, body):
+        # The emulator's own deliveries do not say that the issue is a pull request.
+        issue, comment = (
+            {"number": project.number, "pull_request": {}},
+            {"body": body, "user": {"login": login}},
+        )
+        return project.announce("issue_comment", "created", issue=issue, comment=comment).settle()
+
     project.open(message="Add double").settle()
-    project.hosted.add_comment(project.number, "/review", token=TOKENS[VISITOR])
-    project.hosted.add_comment(project.number, "Please /review it")
-    assert len(project.settle().comments) == 2
-    project.hosted.add_comment(project.number, "/review\r\n")
-    assert project.head[:7] in project.settle().comments[3]
+    assert say(VISITOR, "/review").comments == []
+    assert say(OWNER, "Please /review it").comments == []
+    assert project.head[:7] in say(OWNER, "/review\r\n").comment
 
 
 def test_a_new_base_is_reviewed_again(project):
@@ -136,6 +142,7 @@ def test_a_new_base_is_reviewed_again(project):
     project.hosted.push(project.repo.path, "stacked")
     project.publish()
     project.hosted.call("PATCH", f"/pulls/{project.number}", {"base": "stacked"})
+    project.announce("pull_request", "edited", pull_request={"number": project.number})
     assert "double" not in project.settle().comment
 
 

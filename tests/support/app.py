@@ -7,10 +7,12 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from uuid import uuid4
 
 import requests
 import sqlalchemy
 
+from tests.support.emulator import HostedRepository
 from tests.support.emulator_proxy import APP, Answer
 from tests.support.emulator_server import APP_IDS, free_port
 from tests.support.webhooks import SECRET, Delivery
@@ -135,6 +137,8 @@ class InstalledProject(Project):
         super().__init__(repo, hosted, emulator, git_server)
         self.app, self.webhooks = app, emulator.webhooks
         git_server.tokens = emulator.proxy.logins
+        self._elsewhere = HostedRepository(emulator, f"beside-{hosted.id}")
+        self._elsewhere.call("POST", "/issues", {"title": "Markers"})
 
     def delivery(self, event, action=None, **fields):
         """For what the emulator does not announce."""
@@ -154,13 +158,22 @@ class InstalledProject(Project):
         )
 
     def deliver(self):
+        self._hear_out()
         self.webhooks.send(self.app.url)
+
+    def _hear_out(self):
+        """The emulator announces a change after it has answered, so wait for a later announcement."""
+        marker = str(uuid4())
+        self._elsewhere.call("POST", "/issues/1/comments", {"body": marker})
+        (last,) = wait_for(lambda: [each for each in self.webhooks.waiting if marker.encode() in each.body])
+        self.webhooks.waiting.remove(last)
 
     def settle(self):
         """Deliver, until the App is done and GitHub has nothing more to say."""
         while True:
             self.deliver()
             wait_for(self.app.is_idle, lambda: self.app.log)
+            self._hear_out()
             if not self.webhooks.waiting:
                 return self
 

@@ -137,6 +137,9 @@ class Proxy:
                 run for run in runs if "head_sha=" not in request.target or run["head_sha"] in request.target
             ]
             return Answer.of(200, {"total_count": len(runs), "workflow_runs": runs})
+        if request.path.endswith("/annotations"):
+            # GitHub gives a plain list.
+            return Answer.of(200, json.loads(self._forward(request).body)["check_annotations"])
         if request.method == "PATCH" and "/check-runs/" in request.path:
             return self._forward(self._with_earlier_annotations(request))
         is_comment = "/comments" in request.path and request.body
@@ -150,7 +153,7 @@ class Proxy:
         earlier = self._forward(
             Request("GET", f"{request.path}/annotations?per_page=100", request.token, b"")
         )
-        body["output"]["annotations"][:0] = json.loads(earlier.body)
+        body["output"]["annotations"][:0] = json.loads(earlier.body)["check_annotations"]
         return replace(request, body=json.dumps(body).encode())
 
     def _move_head(self, request, answer):

@@ -5,7 +5,7 @@ import json
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from uuid import uuid4
 
 import requests
@@ -47,7 +47,8 @@ class Delivery:
 class Webhooks:
     def __init__(self):
         self.reset()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        # One thread keeps them in order.
+        self._server = HTTPServer(("127.0.0.1", 0), _Handler)
         self._server.webhooks = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
