@@ -23,9 +23,11 @@ def main(remote: str) -> int:
         for package in ("reviewer", "hooks"):
             _import_from_this_installation(package)
         from hooks.push import may_push
+        from reviewer.cores import own_process
     except ImportError as error:
         print(f"reviewer: {error}, so this push is not reviewed. Install reviewer again.", file=sys.stderr)
         return 0
+    own_process()
     try:
         return 0 if may_push(remote) else EXIT_STOP
     except KeyboardInterrupt:

@@ -16,7 +16,6 @@ from reviewer.checklist.untested import untested_definitions, untested_findings
 from reviewer.checklist.verdict import binding, decide
 from reviewer.checks.run import run_checks
 from reviewer.checks.scene import Scene
-from reviewer.gate.gate import run_gate
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of
@@ -44,6 +43,8 @@ def review_change(
 ) -> Review:
     """`tests` is how to get the tests' outcome, or the outcome itself where a door already has it."""
     if isinstance(tests, TestPlan):
+        from reviewer.gate.gate import run_gate
+
         tests = run_gate(change, tests, settings, progress)
     gate = tests if isinstance(tests, GateResult) else GateResult(tests)
     outcome = gate.outcome

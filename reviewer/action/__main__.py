@@ -8,6 +8,7 @@ import traceback
 from reviewer.action import runner
 from reviewer.action.run import run
 from reviewer.cli.main import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER
+from reviewer.cores import own_process
 from reviewer.errors import ReviewerError
 from reviewer.github.events import NothingToReview
 
@@ -36,4 +37,5 @@ if __name__ == "__main__":
         sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
     # A cancelled job must stop the tests, which run in a session of their own.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    own_process()
     sys.exit(main())

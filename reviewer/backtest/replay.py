@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 
 from reviewer.backtest.fixes import is_fix, mended_origins
 from reviewer.backtest.past_change import PastChange, Place, read_past_change, written_lines
-from reviewer.baseline.history import FETCH_BATCH, MAX_CHANGES, build_history, prefetch
+from reviewer.baseline.history import MAX_CHANGES, build_history
 from reviewer.baseline.outliers import find_outliers
+from reviewer.baseline.past_sizes import FETCH_BATCH, prefetch
 from reviewer.baseline.samples import Population, Sample, Size
 from reviewer.checklist.reading_order import rank_definitions
+from reviewer.cores import alone
 from reviewer.git.fetch import deepen, unshallow_command
 from reviewer.git.history import first_parent_line, read_commit
 from reviewer.git.repository import Repository
@@ -52,7 +54,8 @@ def replay(
         progress("Replaying history", done, len(line) - 1)
         if done % FETCH_BATCH == 0 and repository.is_partial:
             prefetch(repository, line[done : done + FETCH_BATCH + 1])
-        past = read_past_change(repository, read_commit(repository, oid), settings)
+        with alone():
+            past = read_past_change(repository, read_commit(repository, oid), settings)
         if not any(file.definitions for file in past.measurement.files):
             continue
         replayed[oid] = _judge(past, list(baselines.for_change(past.measurement)))

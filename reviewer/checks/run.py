@@ -1,18 +1,19 @@
 """Runs every check. Each is a module here with one function, `check(scene)`, that yields findings."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import NamedTuple
 
 from reviewer.checks.grading import grade, is_off_everywhere
 from reviewer.checks.names import STATIC_CHECKS
 from reviewer.checks.scene import Scene
+from reviewer.cores import spread
 from reviewer.errors import ReviewerError
 from reviewer.prose import code
 from reviewer.results import SEVERITIES, Finding
 from reviewer.units.languages import LANGUAGES
+
+_FILES_WORTH_A_PROCESS = 3
 
 
 class Checked(NamedTuple):
@@ -20,37 +21,30 @@ class Checked(NamedTuple):
     notes: tuple[str, ...]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Syntax trees hold no cycles, and looking through them for some takes a quarter of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
-    findings, notes = list(from_tests), []
-    for name, module in _modules(scene):
-        if is_off_everywhere(name, scene.settings):
-            continue
-        try:
-            findings += import_module(module).check(scene)
-        except ReviewerError as error:
-            notes.append(f"The check `{name}` stopped: {error}")
-        except OSError:
-            raise
-        except RecursionError:
-            notes.append(f"The check `{name}` stopped at code that is nested too deeply.")
-        except Exception as error:
-            # The rest of the review is still worth having.
-            notes.append(f"The check `{name}` stopped at a bug in reviewer: {code(repr(error))}.")
+    wanted = [
+        (name, module) for name, module in _modules(scene) if not is_off_everywhere(name, scene.settings)
+    ]
+    weight = len(scene.python_files) / _FILES_WORTH_A_PROCESS / max(len(wanted), 1)
+    done = spread(lambda check: _run(*check, scene), wanted, [weight] * len(wanted))
+    findings = [*from_tests, *(finding for checked in done for finding in checked.findings)]
     graded = sorted(grade(findings, scene), key=lambda finding: SEVERITIES.index(finding.severity))
-    return Checked(tuple(graded), tuple(notes))
+    return Checked(tuple(graded), tuple(note for checked in done for note in checked.notes))
+
+
+def _run(name: str, module: str, scene: Scene) -> Checked:
+    try:
+        return Checked(tuple(import_module(module).check(scene)), ())
+    except ReviewerError as error:
+        note = f"The check `{name}` stopped: {error}"
+    except OSError:
+        raise
+    except RecursionError:
+        note = f"The check `{name}` stopped at code that is nested too deeply."
+    except Exception as error:
+        # The rest of the review is still worth having.
+        note = f"The check `{name}` stopped at a bug in reviewer: {code(repr(error))}."
+    return Checked((), (note,))
 
 
 def _modules(scene: Scene) -> Iterator[tuple[str, str]]:

@@ -12,8 +12,9 @@ from reviewer.git.repository import Repository
 from reviewer.git.revisions import default_branch, resolve
 from reviewer.git.snapshot import Snapshot
 from reviewer.report import distribution, json
-from reviewer.settings import local_settings
-from reviewer.units.languages import LANGUAGES
+from reviewer.settings import Settings, local_settings
+from reviewer.units.languages import LANGUAGES, language_of
+from reviewer.units.roles import path_role
 
 
 @click.command("baseline")
@@ -30,13 +31,26 @@ def command(repo: Path | None, base: str | None, output_format: str, output: Pat
     """
     repository = Repository.open(repo)
     tip = resolve(repository, base or default_branch(repository), "--base")
-    settings = local_settings(repository, Snapshot(repository, tip))
+    tree = Snapshot(repository, tip)
+    settings = local_settings(repository, tree)
     with progress_display() as progress:
         found = [
             describe(build_history(repository, tip, family, settings, progress))
-            for family in dict.fromkeys(language.family for language in LANGUAGES)
+            for family in _families_in(tree, settings)
         ]
     report = HistoryReport(
         base_commit=tip, baselines=tuple([one for one in found if one.samples] or found[:1])
     )
     emit(json.render(report) if output_format == "json" else distribution.render(report), output)
+
+
+def _families_in(tree: Snapshot, settings: Settings) -> list[str]:
+    """Finding that a language has no history would take a walk through all of it."""
+    known = list(dict.fromkeys(language.family for language in LANGUAGES))
+    present = {
+        language.family
+        for path, _ in tree.blobs()
+        if (language := language_of(path))
+        if "implementation" in settings.roles or path_role(path) == "implementation"
+    }
+    return [family for family in known if family in present] or known[:1]

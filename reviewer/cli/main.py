@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import click
 
+from reviewer.cores import own_process
 from reviewer.errors import ReviewerError
 from reviewer.prose import visible
 
@@ -73,4 +74,5 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    own_process()
     cli(prog_name="reviewer")

@@ -1,15 +1,16 @@
 """The files that differ between two commits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import pygit2
-from pygit2.enums import DeltaStatus, DiffFind, DiffOption, FileMode
+from pygit2.enums import DeltaStatus, DiffFind, DiffOption
 
 from reviewer.git.fetch import fetch_objects
 from reviewer.git.repository import Repository
-from reviewer.git.snapshot import REGULAR_MODES, Blob, Snapshot, entry_name
+from reviewer.git.snapshot import Blob, Snapshot
+from reviewer.git.trees import differing_entries
 from reviewer.results import FileStatus
 from reviewer.units.languages import is_comparable
 
@@ -55,15 +56,22 @@ class Change:
     other_bases: tuple[str, ...] = ()
 
 
-def read_change(repository: Repository, base: str, head: str, base_tree: str | None = None) -> Change:
+def read_change(
+    repository: Repository,
+    base: str,
+    head: str,
+    base_tree: str | None = None,
+    *,
+    only: Callable[[ChangedFile], bool] = lambda file: True,
+) -> Change:
     old, new = Snapshot(repository, base_tree or base), Snapshot(repository, head)
     files = list(differences(old, new))
     if repository.is_partial:
         fetch_blobs(repository, files)
-    statuses = {file.status for file in files}
-    if {"added", "deleted"} <= statuses:
+    if {"added", "deleted"} <= {file.status for file in files if only(file)}:
         files = _with_renames(files, old, new)
-    return Change(repository, base, head, old, new, tuple(sorted(files, key=lambda file: file.path)))
+    kept = sorted(filter(only, files), key=lambda file: file.path)
+    return Change(repository, base, head, old, new, tuple(kept))
 
 
 def fetch_blobs(repository: Repository, files: Iterable[ChangedFile]) -> None:
@@ -71,30 +79,12 @@ def fetch_blobs(repository: Repository, files: Iterable[ChangedFile]) -> None:
 
 
 def differences(old: Snapshot, new: Snapshot) -> Iterator[ChangedFile]:
-    """Changed paths, without renames. Unlike libgit2's diff, it never opens a folder that is unchanged."""
-    pending: list[tuple[str, Iterable[pygit2.Object], Iterable[pygit2.Object]]] = [("", old.tree, new.tree)]
-    while pending:
-        prefix, old_entries, new_entries = pending.pop()
-        before = {entry.raw_name: entry for entry in old_entries}
-        after = {entry.raw_name: entry for entry in new_entries}
-        for name in before | after:
-            a, b = before.get(name), after.get(name)
-            if a is not None and b is not None and a.id == b.id and a.filemode == b.filemode:
-                continue
-            path = prefix + entry_name(after[name] if a is None else a)
-            folders = [
-                old.subtree(entry.id) if entry is not None and entry.filemode == FileMode.TREE else ()
-                for entry in (a, b)
-            ]
-            pending.append((path + "/", folders[0], folders[1]))
-            was, now = (entry is not None and entry.filemode != FileMode.TREE for entry in (a, b))
-            if was or now:
-                status: FileStatus = "modified" if was and now else "added" if now else "deleted"
-                yield ChangedFile(path, None, status, _blob(old, a), _blob(new, b))
-
-
-def _blob(side: Snapshot, entry: pygit2.Object | None) -> Blob | None:
-    return Blob(side.repository, entry.id) if entry is not None and entry.filemode in REGULAR_MODES else None
+    """Changed paths, without renames."""
+    repository = new.repository
+    for path, was, now in differing_entries(repository, old.tree.id, new.tree.id):
+        status: FileStatus = "modified" if was and now else "added" if now else "deleted"
+        blobs = (Blob(repository, entry.oid) if entry and entry.is_regular else None for entry in (was, now))
+        yield ChangedFile(path, None, status, *blobs)
 
 
 def _with_renames(files: list[ChangedFile], old: Snapshot, new: Snapshot) -> list[ChangedFile]:

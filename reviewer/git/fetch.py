@@ -37,7 +37,7 @@ def unshallow_command(repository: Repository) -> str:
 
 def fetch_objects(repository: Repository, oids: Iterable[str]) -> None:
     """Fetch in one request those of the objects that a partial clone lacks."""
-    missing = [oid for oid in oids if oid not in repository.objects]
+    missing = [oid for oid in oids if not repository.objects.odb.exists(oid)]
     if not missing:
         return
     try:

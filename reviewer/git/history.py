@@ -19,6 +19,15 @@ class Commit(NamedTuple):
     time: int
 
 
+class Step(NamedTuple):
+    """A commit of a first-parent line. At a shallow clone's end it has no parents."""
+
+    id: str
+    tree: str
+    parents: list[str]
+    subject: str
+
+
 def read_commit(repository: Repository, oid: str) -> Commit:
     commit = cast(pygit2.Commit, load(repository, oid))
     return Commit(
@@ -41,6 +50,14 @@ def commits_of(change: Change) -> list[Commit]:
 
 def first_parent_line(repository: Repository, tip: str, limit: int) -> list[str]:
     return repository.git("rev-list", "--first-parent", f"--max-count={limit}", tip).split()
+
+
+def first_parent_steps(repository: Repository, tip: str, limit: int) -> list[Step]:
+    """In one call: reading two thousand commits one by one takes five times as long."""
+    options = ("--first-parent", f"--max-count={limit}", "--format=%H %T %P%x00%s")
+    rows = repository.git("rev-list", *options, tip).split("\n")[1::2]
+    fields = ((ids.split(), subject) for ids, _, subject in (row.partition("\0") for row in rows))
+    return [Step(oid, tree, parents, subject) for (oid, tree, *parents), subject in fields]
 
 
 def annotated_commits(repository: Repository, notes_ref: str) -> set[str]:

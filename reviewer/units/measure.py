@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from reviewer.cores import spread
 from reviewer.git.change import Change, ChangedFile
 from reviewer.git.snapshot import Blob
 from reviewer.results import FileChange, Measurement, Role, Totals
@@ -17,6 +18,7 @@ from reviewer.units.roles import is_migration
 from reviewer.units.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
+_BYTES_WORTH_A_PROCESS = 50_000
 
 
 def measure_change(change: Change, roles: Mapping[str, Role], *, whole_files: bool = False) -> Measurement:
@@ -48,25 +50,34 @@ def compare_files(
     compared: dict[str, Comparison | Unmeasurable] = {}
     # Code that leaves the tests for the implementation is new to it, so moves stay within a role.
     groups = defaultdict(list)
-    for file in files:
-        if not (is_source(file.path) and (file.old or file.new)):
-            continue
-        try:
-            language = language_of(file.path)
-            if language is None:
-                raise Unmeasurable(UNSUPPORTED)
-            new = _outline(file.new, file.path, whole_files)
-            old = _outline_of_base(file, whole_files)
-            if _unread_code(old) != _unread_code(new):
-                raise Unmeasurable(UNKNOWN_SYNTAX)
-        except Unmeasurable as error:
-            compared[file.path] = error.with_traceback(None)
-        else:
-            compared[file.path] = comparison = Comparison(file.path, old, new)
+    sources = [file for file in files if is_source(file.path) and (file.old or file.new)]
+    weights = [0 if whole_files else _weight(file) for file in sources]
+    outlines = spread(lambda file: _outlines(file, whole_files), sources, weights)
+    for file, found in zip(sources, outlines, strict=True):
+        if isinstance(found, Unmeasurable):
+            compared[file.path] = found
+        elif language := language_of(file.path):
+            compared[file.path] = comparison = Comparison(file.path, *found)
             groups[language.family, roles[file.path]].append(comparison)
     for group in groups.values():
         link_moves(group)
     return compared
+
+
+def _weight(file: ChangedFile) -> float:
+    size = max(blob.size for blob in (file.old, file.new) if blob)
+    return size / _BYTES_WORTH_A_PROCESS if language_of(file.path) and size <= MAX_FILE_BYTES else 0
+
+
+def _outlines(file: ChangedFile, whole_files: bool) -> tuple[Outline, Outline] | Unmeasurable:
+    if language_of(file.path) is None:
+        return Unmeasurable(UNSUPPORTED)
+    try:
+        new = _outline(file.new, file.path, whole_files)
+        old = _outline_of_base(file, whole_files)
+    except Unmeasurable as error:
+        return error.with_traceback(None)
+    return (old, new) if _unread_code(old) == _unread_code(new) else Unmeasurable(UNKNOWN_SYNTAX)
 
 
 def _outline(blob: Blob | None, path: str, whole_files: bool) -> Outline:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.baseline import history
+from reviewer.baseline import past_sizes
 
 
 def cache_of(repo):
@@ -31,7 +31,7 @@ def test_a_reworded_commit_is_not_measured_again(project, baseline):
 
 def test_a_new_metric_or_new_roles_measure_afresh(project, baseline, monkeypatch):
     baseline(project)
-    monkeypatch.setattr(history, "METRIC_VERSION", history.METRIC_VERSION + 1)
+    monkeypatch.setattr(past_sizes, "METRIC_VERSION", past_sizes.METRIC_VERSION + 1)
     assert baseline(project)["newly_measured"] == 20
     project.write({"reviewer.toml": 'roles.generated = ["past.py"]'})
     assert baseline(project)["samples"] == 0

@@ -199,7 +199,7 @@ def test_history_that_was_measured_in_time_is_kept(hooked, tmp_path):
     hooked.commit({"calc.py": "a = 2\n"})
     slow = tmp_path / "slow.py"
     slow.write_text(
-        "import time\nfrom hooks import push\nfrom reviewer.baseline import history\n"
+        "import time\nfrom hooks import push\nfrom reviewer.baseline import past_sizes as history\n"
         "real, waits = history.measure_commit, iter([0, 0, 0, 600])\n"
         "history.measure_commit = lambda *given: time.sleep(next(waits)) or real(*given)\n"
         "push.may_push('origin')\n"

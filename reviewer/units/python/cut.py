@@ -68,9 +68,13 @@ def _definition_start(indent: str) -> re.Pattern[str]:
 
 def _split(text: str, indent: str) -> list[str]:
     """Cut before each definition at this indentation, or before its first decorator."""
-    starts = [0]
+    starts, quotes, counted_to = [0], 0, 0
     decorated = text.startswith(indent + "@")
     for match in _definition_start(indent).finditer(text):
+        # Tests and docstrings quote code. One cut inside such a string would cost a parse of the whole file.
+        quotes, counted_to = quotes + text.count('"""', counted_to, match.start()), match.start()
+        if quotes % 2:
+            continue
         if not decorated:
             starts.append(match.start() + 1)
         decorated = match[0][-1] == "@"

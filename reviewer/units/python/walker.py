@@ -7,13 +7,18 @@ from typing import Any, NamedTuple
 
 from reviewer.units.outline import END_BLOCK, MODULE, Part, digest
 
-_FREE = {"Expr", "arguments", "withitem", "FormattedValue"}
+_FREE = {"arguments", "withitem", "FormattedValue"}
 _IDENTIFIER_FIELDS = {"id", "attr", "name", "arg", "asname", "module", "kwd_attrs", "rest"}
 # `str` is a t-string's source text, and `kind` a string's u prefix: both are spelling.
 _SKIPPED_FIELDS = {"ctx", "op", "ops", "type_comment", "kind", "str"}
 _BRANCHES = {
     *("FunctionDef", "AsyncFunctionDef", "Lambda", "If", "IfExp"),
     *("For", "AsyncFor", "While", "ExceptHandler"),
+}
+_RESPELLED_FIELDS = {
+    **dict.fromkeys(("FunctionDef", "AsyncFunctionDef", "ClassDef"), "body"),
+    **dict.fromkeys(("JoinedStr", "TemplateStr"), "values"),
+    **dict.fromkeys(("FormattedValue", "Interpolation"), "format_spec"),
 }
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
@@ -24,12 +29,15 @@ class _Kind(NamedTuple):
     # Last field first, as the stack wants them.
     fields: tuple[str, ...]
     is_definition: bool
+    # The field that goes through `_respelled`.
+    respelled: str | None
 
 
 @cache
 def _kind_of(node_type: Any) -> _Kind:
     fields = tuple(field for field in reversed(node_type._fields) if field not in _SKIPPED_FIELDS)
-    return _Kind(node_type.__name__, fields, issubclass(node_type, _DEFINITIONS))
+    name = node_type.__name__
+    return _Kind(name, fields, issubclass(node_type, _DEFINITIONS), _RESPELLED_FIELDS.get(name))
 
 
 def walk(module: ast.Module, *, starts_file: bool = True) -> list[Part]:
@@ -103,6 +111,20 @@ class _Run:
                 unit = _constant(node.value)
             elif node_type is str:
                 unit = node
+            # These three are half of all the other nodes, and `_expand` takes thrice as long.
+            elif node_type is ast.Attribute:
+                unit = "Attribute " + node.attr
+                stack.append(node.value)
+            elif node_type is ast.Call:
+                unit = "Call"
+                tree.append(f"Call {len(node.args)} {len(node.keywords)}")
+                stack += node.keywords[::-1]
+                stack += node.args[::-1]
+                stack.append(node.func)
+            elif node_type is ast.Expr:
+                tree.append("Expr")
+                stack.append(node.value)
+                continue
             elif node is None:
                 tree.append("None")
                 continue
@@ -122,12 +144,8 @@ class _Run:
         unit = shape = kind.name
         for field in kind.fields:
             value = getattr(node, field, None)
-            if field == "body" and kind.is_definition:
-                value = _without_docstring(value)  # type: ignore[arg-type]
-            elif field == "values" and unit in ("JoinedStr", "TemplateStr"):
-                value = _with_text_joined(value)  # type: ignore[arg-type]
-            elif field == "format_spec" and isinstance(value, ast.Constant):
-                value = ast.JoinedStr([value])  # some 3.12 and 3.13 releases leave it bare
+            if field == kind.respelled:
+                value = _respelled(field, value)
             # An empty field leaves no trace, so fields that newer versions add change nothing.
             if not value and not (value is False and field == "value"):
                 continue
@@ -169,6 +187,15 @@ class _Run:
         elif kind == "match_case":
             self.branches += not _is_catch_all(node)
         return [unit]
+
+
+def _respelled(field: str, value: Any) -> Any:
+    if field == "body":
+        return _without_docstring(value)
+    if field == "values":
+        return _with_text_joined(value)
+    # Some 3.12 and 3.13 releases leave a format bare.
+    return ast.JoinedStr([value]) if isinstance(value, ast.Constant) else value
 
 
 def _with_text_joined(pieces: list[ast.expr]) -> list[ast.expr]:
