@@ -95,3 +95,8 @@ def test_settings_may_move_to_another_file(findings):
     before = {"mypy.ini": "[mypy]\nstrict = True\n[mypy-app]\nignore_errors = True\n"}
     moved = "[tool.mypy]\nstrict = true\n[[tool.mypy.overrides]]\nmodule = 'app'\nignore_errors = true\n"
     assert findings("ci-loosened", before, {"mypy.ini": None, PROJECT: moved}) == []
+
+
+def test_an_optional_run_beside_a_required_workflow_is_a_hint(findings):
+    found = findings("ci-loosened", {CI: TESTED}, {".github/workflows/extra.yml": flow(OPTIONAL)})
+    assert [finding.severity for finding in found] == ["low"]

@@ -42,6 +42,11 @@ CASES = {
         pay("    amount: Positive = read()\n"),
         "low",
     ),
+    "a type check on what has a new source": (
+        pay("    b = books[user]\n    if not isinstance(b, Book):\n        raise TypeError\n    use(b)\n"),
+        pay("    b = books.only_book()\n    use(b)\n"),
+        "low",
+    ),
     "a type check in a model's validator": (
         pay("    if not isinstance(amount, int):\n        raise TypeError\n", "@field_validator('amount')\n"),
         pay(top="@field_validator('amount')\n"),

@@ -30,7 +30,7 @@ def loosened_steps(scene: Scene) -> Iterator[Loosening]:
                 pipelines.append((file, old, new))
     before = [run for _, old, _ in pipelines for run in old.runs]
     after = [run for _, _, new in pipelines for run in new.runs]
-    yield from _made_optional(before, after)
+    yield from _made_optional(scene, before, after)
     has_unseen_steps = any(new.others - old.others for _, old, new in pipelines)
     for file, old, new in pipelines:
         yield from _narrowed(file, old.runs, new.runs, after)
@@ -49,7 +49,7 @@ def _required(runs: list[Run], tool: str) -> list[Run]:
     return [run for run in runs if run.tool == tool and not run.excuse]
 
 
-def _made_optional(before: list[Run], after: list[Run]) -> Iterator[Loosening]:
+def _made_optional(scene: Scene, before: list[Run], after: list[Run]) -> Iterator[Loosening]:
     excused, were_excused = ([run for run in runs if run.excuse] for runs in (after, before))
     for run in unpaired(excused, were_excused, lambda run: run.command, lambda run: run.tool):
         required = _required(after, run.tool)
@@ -59,7 +59,8 @@ def _made_optional(before: list[Run], after: list[Run]) -> Iterator[Loosening]:
             continue
         verb = "may not" if "github." in run.excuse else "cannot"
         message = f"With {code(run.excuse)}, {code(run.command, 120)} {verb} fail the build."
-        severity: Severity = "high" if was_required else "medium" if is_workflow(run.path) else "low"
+        is_only_run = is_workflow(run.path) and not _runs_elsewhere(scene, run)
+        severity: Severity = "high" if was_required else "medium" if is_only_run else "low"
         yield Loosening(run.path, run.line, severity, f"{_NOUNS[run.kind]} made optional", message)
 
 
@@ -147,6 +148,10 @@ def _runs_elsewhere(scene: Scene, run: Run) -> bool:
         text = (scene.change.head.read(path) or b"").decode("utf-8-sig", "replace")
         pipeline = read_pipeline(path, text) if is_pipeline(path) else None
         is_gating = pipeline and (pipeline.triggers & _GATING or "/workflows/" not in path)
-        if pipeline and is_gating and any(other.kind == run.kind for other in pipeline.runs):
+        if (
+            pipeline
+            and is_gating
+            and any(other.kind == run.kind and not other.excuse for other in pipeline.runs)
+        ):
             return True
     return False

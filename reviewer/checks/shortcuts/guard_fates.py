@@ -76,14 +76,28 @@ def _has_lost_field(guard: Guard) -> bool:
 
 
 def is_left_to_types(guard: Guard) -> bool:
-    """A declared type may refuse the value: it has just been given one, or this is a model's validator."""
+    """A declared type may refuse the value: a new one, a new source's, or that of a validator's model."""
     old, new = (
         {last_name(node.target) for node in own_nodes(side) if isinstance(node, ast.AnnAssign)}
         for side in (guard.edit.old, guard.edit.new)
     )
     decorators = map(last_name, getattr(guard.edit.new, "decorator_list", ()))
-    is_type_check = "isinstance(" in guard.text and any("validator" in name for name in decorators)
-    return is_type_check or bool(_subjects(guard) & (new - old))
+    is_vetted = any("validator" in name for name in decorators) or _has_new_source(guard)
+    return ("isinstance(" in guard.text and is_vetted) or bool(_subjects(guard) & (new - old))
+
+
+def _has_new_source(guard: Guard) -> bool:
+    """What it looked at now comes from another call."""
+    old, new = (
+        {
+            last_name(node.value)
+            for node in own_nodes(side)
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)
+            if _subjects(guard).intersection(map(last_name, node.targets))
+        }
+        for side in (guard.edit.old, guard.edit.new)
+    )
+    return bool(new - old)
 
 
 def _is_now_required(guard: Guard) -> bool:

@@ -37,6 +37,11 @@ class Product:
         words = _words_in(node)
         return any(self._shrank(e) for e in self._edits if not words.isdisjoint(e.old_name.split(".")))
 
+    @cached_property
+    def lost_operator(self) -> bool:
+        """Tests use a method such as `__eq__` without naming it."""
+        return any(name.startswith("__") and name != "__init__" for name in self._deleted)
+
     def _went(self, word: str) -> bool:
         """Whether some file no longer has it, and none has gained it."""
         fates = {(_holds(file.old_text, word), _holds(file.new_text, word)) for file in self._files}

@@ -71,7 +71,7 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
         if beside >= departures[edit.file.path]:
             continue
         doubtful = beside or len(arrivals) >= len(gone) or product.trimmed(test) or not claims_in(test)
-        doubtful = doubtful or _is_quoted(test, gained)
+        doubtful = doubtful or _is_quoted(test, gained) or product.lost_operator
         # When its neighbours went with their feature, it most likely did too.
         severity: Severity = "low" if doubtful or edit.file.path in obsolete.values() else "medium"
         evidence = "is gone, and nothing that it names went with it"
