@@ -15,6 +15,7 @@ from reviewer.cores import alone
 from reviewer.git.fetch import deepen, unshallow_command
 from reviewer.git.history import first_parent_line, read_commit
 from reviewer.git.repository import Repository
+from reviewer.limits import ChangeTooLarge
 from reviewer.progress import Progress, silent
 from reviewer.prose import code
 from reviewer.results import MIN_SAMPLES, Measurement
@@ -54,8 +55,11 @@ def replay(
         progress("Replaying history", done, len(line) - 1)
         if done % FETCH_BATCH == 0 and repository.is_partial:
             prefetch(repository, line[done : done + FETCH_BATCH + 1])
-        with alone():
-            past = read_past_change(repository, read_commit(repository, oid), settings)
+        try:
+            with alone():
+                past = read_past_change(repository, read_commit(repository, oid), settings)
+        except ChangeTooLarge:
+            continue
         if not any(file.definitions for file in past.measurement.files):
             continue
         replayed[oid] = _judge(past, list(baselines.for_change(past.measurement)))

@@ -10,6 +10,7 @@ from reviewer.git.change import ChangedFile, differences, fetch_blobs, read_chan
 from reviewer.git.history import Step
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
+from reviewer.limits import ChangeTooLarge
 from reviewer.progress import Progress
 from reviewer.settings import Settings
 from reviewer.units.comparison import Comparison
@@ -89,7 +90,10 @@ def measure_commit(
     whole_files: bool = False,
 ) -> Sample | None:
     """None if some of it cannot be measured."""
-    change = read_change(repository, parent, commit, only=lambda file: _belongs(file, family))
+    try:
+        change = read_change(repository, parent, commit, only=lambda file: _belongs(file, family))
+    except ChangeTooLarge:
+        return None
     roles = assign_roles(change, settings.roles)
     counted = [file for file in change.files if roles[file.path] == "implementation"]
     sizes = []

@@ -4,10 +4,10 @@ from functools import cached_property
 
 from reviewer.git.change import ChangedFile
 from reviewer.git.snapshot import Blob
+from reviewer.limits import MAX_FILE_BYTES
 from reviewer.results import Role
 from reviewer.units.comparison import Comparison
 from reviewer.units.languages import language_of
-from reviewer.units.measure import MAX_FILE_BYTES
 from reviewer.units.unmeasurable import Unmeasurable
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import pygit2
@@ -11,8 +12,9 @@ from reviewer.git.fetch import fetch_objects
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Blob, Snapshot
 from reviewer.git.trees import differing_entries
+from reviewer.limits import MAX_CHANGED_FILES, MAX_FILE_BYTES, MAX_SOURCE_BYTES, ChangeTooLarge
 from reviewer.results import FileStatus
-from reviewer.units.languages import is_comparable
+from reviewer.units.languages import is_comparable, language_of
 
 _RENAME_CANDIDATES = 5000
 
@@ -26,6 +28,12 @@ class ChangedFile(NamedTuple):
     old: Blob | None
     new: Blob | None
 
+    @property
+    def source_bytes(self) -> int:
+        """The size of the larger version, if it is one that we parse."""
+        size = language_of(self.path) and max(blob.size if blob else 0 for blob in (self.old, self.new))
+        return size if size and size <= MAX_FILE_BYTES else 0
+
     def patch(self, flags: DiffOption = DiffOption.FORCE_TEXT) -> pygit2.Patch:
         old, new = (blob.data if blob else b"" for blob in (self.old, self.new))
         return pygit2.Patch.create_from(old, new, flag=flags, context_lines=0)
@@ -35,10 +43,10 @@ class ChangedFile(NamedTuple):
         hunks = self.patch(DiffOption.FORCE_TEXT | DiffOption.IGNORE_WHITESPACE).hunks
         return {line for hunk in hunks for line in range(hunk.new_start, hunk.new_start + hunk.new_lines)}
 
-    def line_counts(self, max_bytes: int) -> tuple[int, int] | None:
+    def line_counts(self) -> tuple[int, int] | None:
         """Lines added and deleted, or None for what is not text of a readable size."""
         blobs = [blob for blob in (self.old, self.new) if blob]
-        if not blobs or any(blob.size > max_bytes for blob in blobs):
+        if not blobs or any(blob.size > MAX_FILE_BYTES for blob in blobs):
             return None
         patch = self.patch(DiffOption.NORMAL)
         return None if patch.delta.is_binary else patch.line_stats[1:]
@@ -65,9 +73,17 @@ def read_change(
     only: Callable[[ChangedFile], bool] = lambda file: True,
 ) -> Change:
     old, new = Snapshot(repository, base_tree or base), Snapshot(repository, head)
-    files = list(differences(old, new))
+    files = list(islice(differences(old, new), MAX_CHANGED_FILES + 1))
+    if len(files) > MAX_CHANGED_FILES:
+        raise ChangeTooLarge(f"{MAX_CHANGED_FILES:,} files")
     if repository.is_partial:
         fetch_blobs(repository, files)
+    # So few files cannot reach the limit.
+    if (
+        len(files) * MAX_FILE_BYTES > MAX_SOURCE_BYTES
+        and sum(f.source_bytes for f in files) > MAX_SOURCE_BYTES
+    ):
+        raise ChangeTooLarge(f"{MAX_SOURCE_BYTES // 2**20} MiB of source")
     if {"added", "deleted"} <= {file.status for file in files if only(file)}:
         files = _with_renames(files, old, new)
     kept = sorted(filter(only, files), key=lambda file: file.path)

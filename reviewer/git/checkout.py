@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewer.errors import ReviewerError
 from reviewer.git.command import GitFailed, run_git
 from reviewer.git.fetch import fetch_objects
 from reviewer.git.repository import Repository
@@ -35,6 +36,17 @@ def check_out(repository: Repository, commit: str, folder: Path) -> None:
     if repository.is_partial:
         entries = tree_entries(repository, commit).values()
         fetch_objects(repository, [oid for kind, oid in entries if kind == "blob"])
+    try:
+        _create(repository, commit, folder)
+    except GitFailed as error:
+        # git does not always say that the disk is full.
+        raise ReviewerError(
+            f"The commit cannot be checked out ({error.cause}). "
+            "Check the free space in the temporary folder, or set TMPDIR to another."
+        ) from None
+
+
+def _create(repository: Repository, commit: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     plain_refs = {"GIT_DEFAULT_REF_FORMAT": "files"}
     run_git(folder, "init", "--quiet", "--template=", "--object-format=sha1", environ=plain_refs)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from reviewer.cores import spread
 from reviewer.git.change import Change, ChangedFile
 from reviewer.git.snapshot import Blob
+from reviewer.limits import MAX_FILE_BYTES
 from reviewer.results import FileChange, Measurement, Role, Totals
 from reviewer.units.align import count_edits
 from reviewer.units.comparison import Comparison, link_moves
@@ -17,7 +18,6 @@ from reviewer.units.outline import Outline, branches_of
 from reviewer.units.roles import is_migration
 from reviewer.units.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable
 
-MAX_FILE_BYTES = 2 * 1024 * 1024
 _BYTES_WORTH_A_PROCESS = 50_000
 
 
@@ -51,7 +51,7 @@ def compare_files(
     # Code that leaves the tests for the implementation is new to it, so moves stay within a role.
     groups = defaultdict(list)
     sources = [file for file in files if is_source(file.path) and (file.old or file.new)]
-    weights = [0 if whole_files else _weight(file) for file in sources]
+    weights = [0 if whole_files else file.source_bytes / _BYTES_WORTH_A_PROCESS for file in sources]
     outlines = spread(lambda file: _outlines(file, whole_files), sources, weights)
     for file, found in zip(sources, outlines, strict=True):
         if isinstance(found, Unmeasurable):
@@ -62,11 +62,6 @@ def compare_files(
     for group in groups.values():
         link_moves(group)
     return compared
-
-
-def _weight(file: ChangedFile) -> float:
-    size = max(blob.size for blob in (file.old, file.new) if blob)
-    return size / _BYTES_WORTH_A_PROCESS if language_of(file.path) and size <= MAX_FILE_BYTES else 0
 
 
 def _outlines(file: ChangedFile, whole_files: bool) -> tuple[Outline, Outline] | Unmeasurable:
@@ -103,7 +98,7 @@ def _outline_of_base(file: ChangedFile, whole_files: bool) -> Outline:
 
 def _describe(file: ChangedFile, role: Role, found: Comparison | Unmeasurable | None) -> FileChange:
     language = language_of(file.path) if found else None
-    lines = file.line_counts(MAX_FILE_BYTES)
+    lines = file.line_counts()
     described = FileChange(
         path=file.path,
         old_path=file.old_path,

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from reviewer.limits import MAX_FILE_BYTES
 from reviewer.units import align
-from reviewer.units.measure import MAX_FILE_BYTES
 from tests.units.comparing import measure_sources
 
 

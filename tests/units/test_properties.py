@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from reviewer.units.python import reader
 from reviewer.units.python.cut import read_in_pieces
 from reviewer.units.python.parse import parse_native
+from reviewer.units.unmeasurable import Unmeasurable
 from tests.units.comparing import measure_sources
 
 seeded = settings(
@@ -73,6 +74,42 @@ def test_a_reordered_file_is_cosmetic_or_lists_what_changed(data, pieces):
 @given(PROGRAMS, PROGRAMS)
 def test_the_cut_measures_as_the_whole_file(old, new):
     assert measure_sources(old, new) == measure_sources(old, new, whole_files=True)
+
+
+LINES = st.sampled_from(
+    [
+        *(
+            "def f():",
+            "def f(): pass",
+            "class A:",
+            "class A: pass",
+            "@d",
+            "pass",
+            "a = (",
+            ")",
+            "if a:",
+            "else:",
+        ),
+        *('"""', 'a = """', "'''", '# """', "a = \\", "", "\f", "'text'", "async def g(): pass", "é = 1"),
+    ]
+)
+INDENTS = st.sampled_from(["", "", "    ", "    ", "        ", "  ", "\t"])
+
+
+@settings(seeded, max_examples=500)
+@given(st.data(), PROGRAMS)
+def test_the_cut_reads_a_damaged_program_as_the_whole_file(data, program):
+    lines = f"class A:\n{METHODS}{program}".split("\n")
+    for line in data.draw(st.lists(st.builds(str.__add__, INDENTS, LINES), max_size=3)):
+        lines.insert(data.draw(st.integers(0, len(lines))), line)
+
+    def read_with(read):
+        try:
+            return placed(read("\n".join(lines).encode(), "a.py"))
+        except Unmeasurable as error:
+            return error.reason
+
+    assert read_with(reader.read) == read_with(reader.read_whole)
 
 
 def placed(outline):

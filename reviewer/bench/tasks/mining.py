@@ -30,6 +30,7 @@ from reviewer.gate.workspace import working_copies
 from reviewer.git.change import ChangedFile, read_change
 from reviewer.git.history import Commit, read_commit
 from reviewer.git.repository import Repository
+from reviewer.limits import ChangeTooLarge
 from reviewer.settings import Settings
 
 # Each test's id, with its file.
@@ -63,6 +64,8 @@ class Miner:
                 description, new_tests = self._describe(suite)
             except _Unfit as reason:
                 yield commit, str(reason)
+            except ChangeTooLarge:
+                yield commit, "too large"
             else:
                 _save(folder, description, _prompt(commit, suite, new_tests))
                 yield commit, FOUND

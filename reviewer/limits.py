@@ -1,0 +1,14 @@
+"""How large a change may be. docs/limits.md lists these with the rest."""
+
+from reviewer.errors import ReviewerError
+
+MAX_FILE_BYTES = 2 * 2**20
+MAX_CHANGED_FILES = 50_000
+MAX_SOURCE_BYTES = 100 * 2**20
+
+
+class ChangeTooLarge(ReviewerError):
+    def __init__(self, excess: str) -> None:
+        super().__init__(
+            f"This change has over {excess}. Check that --base is where it starts, or review it in parts."
+        )

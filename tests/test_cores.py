@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reviewer import cores
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    monkeypatch.setattr(cores, "_processes", 3)
+
+
+def test_work_is_shared_only_when_it_pays():
+    def processes(weight):
+        return len(set(cores.spread(lambda _: os.getpid(), range(6), [weight] * 6)))
+
+    assert [processes(0), processes(0.3), processes(0.4), processes(9)] == [1, 1, 2, 3]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@given(st.lists(st.floats(0, 5), max_size=8))
+def test_results_come_in_order_whatever_the_weights(weights):
+    seen, items = [], range(len(weights))
+    assert cores.spread(str, items, weights, lambda *pair: seen.append(pair)) == list(map(str, items))
+    assert seen == [(item, str(item)) for item in items]
+
+
+def test_a_dead_helpers_share_is_done_here():
+    own = os.getpid()
+    assert cores.spread(lambda n: n if os.getpid() == own else os._exit(1), [1, 2, 3], [1] * 3) == [1, 2, 3]
+
+
+def test_a_helpers_error_is_raised_here():
+    with pytest.raises(ZeroDivisionError):
+        cores.spread(lambda n: 1 / n, [1, 0], [1, 1])
+
+
+def test_a_shared_review_equals_one_made_alone(repo):
+    code = "".join(f"def f{n}(x):\n    return x * {n}\n" for n in range(700))
+    repo.commit({f"m{n}.py": code for n in range(9)})
+    repo.history([1, 2, 3] * 110)
+    repo.branch()
+    repo.commit({f"m{n}.py": code.replace(f"x * {n}\n", f"y{n}\n") for n in range(8)} | {"m8.py": "def ("})
+    shared = repo.review(tests=False)
+    next(repo.path.glob(".git/reviewer/*")).unlink()
+    with cores.alone():
+        assert repo.review(tests=False) == shared
+    assert {finding.check for finding in shared.findings} >= {"unparsable", "undefined-name"}
