@@ -15,12 +15,14 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 tools:
 	sh scripts/install-tools.sh
 
 schemas: .venv/installed
 	for name in review measure triage backtest settings; do $(BIN)/reviewer schema $$name --output docs/schemas/$$name.json; done
+	$(BIN)/python -m scripts.settings_reference
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

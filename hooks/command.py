@@ -23,7 +23,12 @@ def command() -> None:
 @command.command()
 @options.repo
 def install(repo: Path | None) -> None:
-    """Install the pre-push hook. One that is there already keeps running."""
+    """Install the pre-push hook. One that is there already keeps running.
+
+    \b
+    Example:
+      reviewer hook install --repo ../shop
+    """
     from hooks import installer
     from reviewer.git.repository import Repository
 
@@ -33,7 +38,12 @@ def install(repo: Path | None) -> None:
 @command.command()
 @options.repo
 def uninstall(repo: Path | None) -> None:
-    """Remove the pre-push hook, and put back the one that was there."""
+    """Remove the pre-push hook, and put back the one that was there.
+
+    \b
+    Example:
+      reviewer hook uninstall --repo ../shop
+    """
     from hooks import installer
     from reviewer.git.repository import Repository
 
@@ -44,7 +54,12 @@ def uninstall(repo: Path | None) -> None:
 @click.argument("remote", required=False)
 @click.argument("url", required=False)
 def run(remote: str | None, url: str | None) -> None:
-    """Review a push, for pre-commit, lefthook or husky. Takes git's arguments and input."""
+    """Review a push, for pre-commit, lefthook or husky. Takes git's arguments and input.
+
+    \b
+    Example:
+      reviewer hook run "$@"
+    """
     from hooks.push import may_push
 
     if not may_push(remote):

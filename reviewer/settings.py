@@ -40,13 +40,13 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         bool | None, Meta(description="Whether the doors skip changes with no AI mark. Commands never do.")
     ] = None
     comment_on: Annotated[
-        Verdict, Meta(description="The lowest verdict for which the Action creates a comment.")
+        Verdict, Meta(description="The lowest verdict for which a new comment is posted.")
     ] = "light-review"
     test_checks: Annotated[
         tuple[Text, ...] | None,
         Meta(description="Globs for the checks on GitHub that run tests. Unset: those named as tests."),
     ] = None
-    hook_timeout: Annotated[Seconds, Meta(description="Seconds that the pre-push hook may take.")] = 120
+    hook_timeout: Annotated[Seconds, Meta(description="Seconds after which the hook lets a push go.")] = 120
     hook_deep_runs: Annotated[bool, Meta(description="Whether the pre-push hook makes the extra runs.")] = (
         False
     )

@@ -13,6 +13,7 @@ ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
 POSTGRES=18.6
+PYTHONS="3.11 3.14"
 MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
 
 root="$(cd "$(dirname "$0")/.." && pwd)"
@@ -107,5 +108,9 @@ pinned_program ollama "$OLLAMA" 'cpu*'
 from_model_hub "$MODEL"
 pinned_package postgresql "$POSTGRES"
 ln -sf ../postgresql/bin/postgres "$tools/bin/"
+for version in $PYTHONS; do
+    [ -x "$tools/python$version/bin/python" ] || from_conda_forge "python$version" "python=$version"
+    ln -sf "../python$version/bin/python$version" "$tools/bin/"
+done
 from_debian ip iproute2
 from_debian chromium chromium

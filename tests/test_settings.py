@@ -1,10 +1,10 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from reviewer import ReviewerError
 from reviewer.settings import Settings, read_settings
+from scripts import settings_reference
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,7 @@ def test_local_commands_read_the_working_copy(repo):
     assert repo.measure().files[0].role == "vendored"
 
 
-def test_every_setting_is_in_the_reference():
-    page = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
-    assert [name for name in Settings.__struct_fields__ if f"`{name}`" not in page] == []
+def test_the_reference_is_current():
+    assert settings_reference.PAGE.read_text("utf-8") == settings_reference.current_page(), (
+        "run `make schemas`"
+    )

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -44,18 +45,25 @@ def test_a_pipe_gets_no_progress_and_no_colour(changed):
     assert done.stderr == b""
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_a_terminal_gets_progress(changed):
+def on_a_terminal(changed, **variables):
     screen, terminal = os.openpty()
-    environ = {**os.environ, "TERM": "xterm"}
+    environ = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
     shown = b""
-    with subprocess.Popen(REVIEW, cwd=changed.path, stdout=subprocess.DEVNULL, stderr=terminal, env=environ):
+    with subprocess.Popen(REVIEW, cwd=changed.path, stdout=terminal, stderr=terminal, env=environ):
         os.close(terminal)
         with suppress(OSError):
             while chunk := os.read(screen, 4096):
                 shown += chunk
     os.close(screen)
+    return shown
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_progress_and_colour_unless_told_not_to(changed):
+    shown, colour = on_a_terminal(changed), re.compile(rb"\x1b\[([\d;]*;)?[39][0-8][;m]")
     assert b"Running the test command" in shown
+    assert colour.search(shown)
+    assert not colour.search(on_a_terminal(changed, NO_COLOR="1"))
 
 
 def test_a_name_cannot_send_escapes_to_the_terminal(repo):
