@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from urllib.parse import urlsplit
 
-from github import Auth, GithubException, UnknownObjectException
+from github import Auth, GithubException
 from github.PullRequest import PullRequest as RemotePullRequest
 
 from reviewer.errors import ReviewerError
@@ -112,7 +112,10 @@ class GitHubRepository(Connection):
         def read() -> bool:
             try:
                 return self.remote.get_collaborator_permission(login) in ("admin", "write")
-            except UnknownObjectException:
+            except GithubException as error:
+                # For a bot GitHub says "is not a user", which PyGithub does not class as not found.
+                if error.status != 404:
+                    raise
                 return False
 
         return self.retrying(read)

@@ -1,8 +1,7 @@
 """Open pull requests, their approvals and their verdict labels."""
 
-from contextlib import suppress
-
 from github import GithubException, UnknownObjectException
+from github.PullRequest import PullRequest as RemotePullRequest
 
 from reviewer.errors import ReviewerError
 from reviewer.github.client import GitHubRepository, PostingRefused, describe
@@ -43,17 +42,18 @@ def is_approved_at_head(github: GitHubRepository, pull: PullRequest) -> bool:
 
 
 def set_verdict_label(github: GitHubRepository, pull: PullRequest, verdict: Verdict) -> None:
-    issue = github.remote.get_issue(pull.number)
+    label, ours = _LABELS[verdict], set(pull.labels) & set(_LABELS.values())
 
     def write() -> None:
+        # For its address: PyGithub takes the redirect of a write to a renamed repository for success.
+        remote = github.fetch_pull(pull.number)
         try:
-            if _LABELS[verdict] not in pull.labels:
+            if label not in ours:
                 # PyGithub's own method sends a bare list, which GitHub no longer describes.
-                body = {"labels": [_LABELS[verdict]]}
-                issue.requester.requestJsonAndCheck("POST", f"{issue.url}/labels", input=body)
-            for stale in set(pull.labels) & set(_LABELS.values()) - {_LABELS[verdict]}:
-                with suppress(UnknownObjectException):
-                    issue.remove_from_labels(stale)
+                body = {"labels": [label]}
+                remote.requester.requestJsonAndCheck("POST", f"{remote.issue_url}/labels", input=body)
+            for stale in ours - {label}:
+                _remove_label(remote, stale)
         except GithubException as error:
             if error.status not in (403, 404) or is_rate_limit(error):
                 raise
@@ -61,4 +61,14 @@ def set_verdict_label(github: GitHubRepository, pull: PullRequest, verdict: Verd
                 f"GitHub refused the label ({github.quote(error)}). The token needs `pull-requests: write`."
             ) from None
 
-    github.retrying(write)
+    if ours != {label}:
+        github.retrying(write)
+
+
+def _remove_label(pull: RemotePullRequest, label: str) -> None:
+    try:
+        pull.remove_from_labels(label)
+    except GithubException as error:
+        # It is gone already. GitHub's words for that are not ones that PyGithub classes as not found.
+        if error.status != 404:
+            raise

@@ -59,6 +59,11 @@ def test_an_unknown_pull_request_or_repository(pull):
         pull.connect(GITHUB_REPOSITORY="owner/absent").pull_request(1)
 
 
+def test_a_bot_that_github_calls_no_user_may_not_write(pull, proxy):
+    proxy.fail("GET", "/permission$", 404, "Copilot is not a user")
+    assert not pull.connect().may_write("Copilot")
+
+
 def test_a_server_that_is_not_github(pull, proxy):
     proxy.fail("GET", "/pulls/", 200, "Welcome")
     with pytest.raises(ReviewerError, match="is not GitHub's API"):
