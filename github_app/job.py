@@ -34,6 +34,8 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # How many times it was put back, and how many of those were failures and not rate limits.
     round: int = 0
     failures: int = 0
+    # How many of the failures were GitHub turning a request down.
+    refusals: int = 0
 
     @property
     def subject(self) -> str:

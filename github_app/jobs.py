@@ -114,7 +114,7 @@ def _do(job: Job, work: Work) -> Done:
         done.result,
     )
     if not done.delay:
-        _supersede([other for other in waiting if not other.urge and other.replaced != (done.head or None)])
+        _supersede([other for other in waiting if done.covers(other)])
     return done
 
 

@@ -85,7 +85,8 @@ class Reviewer:
         tests = CheckReader(github, settings.test_checks).outcome(target.head)
         pull = target.pull and replace(target.pull, base_commit="")
         digest = hashlib.sha256(msgspec.json.encode([pull, settings, tests])).hexdigest()[:16]
-        if digest == check.digest and not job.urge:
+        # After a force push back to a commit that has its check run, the comment speaks of another.
+        if digest == check.digest and not job.urge and job.replaced in ("", target.head):
             return "unchanged"
         order = Order(
             mirror=str(fetched.repository.git_dir),

@@ -12,14 +12,17 @@ from github_app.mirrors import Mirrors
 from github_app.monitoring import log
 from github_app.reviewing import Reviewer, Target
 from reviewer.errors import ReviewerError
+from reviewer.git.command import GitFailed
 from reviewer.github.app import NotInstalled
 from reviewer.github.check_run import subjects_checked
 from reviewer.github.client import GitHubRepository
-from reviewer.github.connection import RateLimited
+from reviewer.github.connection import CredentialsRejected, RateLimited, Unavailable
 
 # About a day in all.
 _WAITS_AFTER_FAILURES = (1, 3, 10, 30, 120, 600, 1800, 3600, 7200, 14_400, 28_800, 28_800)
 _MAX_ROUNDS = 100
+# Most refusals last, but a new token can be refused for a few seconds.
+_MAX_REFUSALS = 4
 # Just after a push, GitHub's API may still show the head from before it.
 _WAIT_FOR_PUSH, _ROUNDS_FOR_PUSH = 2, 3
 
@@ -31,6 +34,12 @@ class Done(Struct, frozen=True):
     then: tuple[Job, ...] = ()
     delay: float = 0
     head: str = ""
+
+    def covers(self, waiting: Job) -> bool:
+        """Whether a job of the same subject, which waited from the start, has nothing left to do."""
+        if waiting.replaced:
+            return waiting.replaced != self.head and self.result != "unchanged"
+        return not waiting.urge
 
 
 class Work:
@@ -52,7 +61,8 @@ class Work:
         except Exception as error:
             log.warning("%s", error, exc_info=not isinstance(error, ReviewerError))
             self.access.forget_token(job)
-            if job.failures == len(_WAITS_AFTER_FAILURES):
+            job = replace(job, refusals=job.refusals + _is_refusal(error))
+            if job.failures == len(_WAITS_AFTER_FAILURES) or job.refusals == _MAX_REFUSALS:
                 return Done("given-up")
             return _later(replace(job, failures=job.failures + 1), _WAITS_AFTER_FAILURES[job.failures])
 
@@ -90,6 +100,11 @@ class Work:
         if pull.head_commit == job.replaced and job.round < _ROUNDS_FOR_PUSH:
             return _later(job, _WAIT_FOR_PUSH)
         return Done(result, head=pull.head_commit)
+
+
+def _is_refusal(error: Exception) -> bool:
+    passing = isinstance(error, Unavailable | CredentialsRejected | GitFailed)
+    return isinstance(error, ReviewerError) and not passing
 
 
 def _job_for(subject: str, job: Job) -> Job:

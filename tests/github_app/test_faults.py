@@ -5,6 +5,9 @@ import time
 
 import pytest
 
+from github_app.config import read_config
+from github_app.job import Job
+from github_app.work import Work
 from tests.support.app import INSTALLATION, supply_delivery_log, wait_for
 from tests.support.emulator_proxy import Answer
 from tests.support.postgres import running_postgres
@@ -65,6 +68,26 @@ def test_an_outage_that_outlasts_the_job_puts_it_back(project, proxy):
     proxy.fail("POST", "/comments$", 503, headers={"retry-after": "0"}, times=5)
     assert_reviewed_once(project.open().settle())
     assert "put-back" in project.app.log
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "shortest", "longest"),
+    [(403, {}, 10, 60), (503, {"retry-after": "0"}, 20 * 3600, 28 * 3600)],
+)
+def test_a_refusal_is_tried_for_seconds_and_an_outage_for_a_day(
+    own_app, proxy, tmp_path, status, headers, shortest, longest
+):
+    project = own_app().open()
+    proxy.fail("POST", "/check-runs$", status, headers=headers, times=1000)
+    work = Work(read_config(project.app.environ, needs_secret=False), tmp_path)
+    place = {"repository_id": project.hosted.id, "repository": project.hosted.full_name}
+    done = work.do(Job(version=1, kind="pull", installation=INSTALLATION, number=project.number, **place))
+    waited = 0
+    while done.then:
+        waited += done.delay
+        done = work.do(*done.then)
+    assert done.result == "given-up"
+    assert shortest < waited < longest
 
 
 def test_a_rate_limit_is_waited_out(project, proxy):

@@ -93,6 +93,24 @@ def test_late_deliveries_of_older_pushes_leave_the_newest_commit(project):
     assert [project.checks(commit) for commit in older] == [[], []]
 
 
+def test_a_force_push_back_to_a_reviewed_commit_brings_its_comment_back(project, proxy):
+    first = project.open().settle().head
+    second = project.push({"triple.py": "def triple(x):\n    return x * 3\n"}).settle().head
+    project.hosted.push(project.repo.path, "feature", first)
+    pull = {"number": project.number}
+
+    def queue_the_push_behind_another_job():
+        project.delivery("pull_request", "edited", pull_request=pull).send(project.app.url)
+        project.delivery("pull_request", "synchronize", pull_request=pull, before=second).send(
+            project.app.url
+        )
+
+    proxy.before("GET", r"/pulls/\d+$", queue_the_push_behind_another_job)
+    project.announce("pull_request", "edited", pull_request=pull).settle()
+    assert first[:7] in project.comment
+    assert "triple" not in project.comment
+
+
 @pytest.mark.parametrize(
     ("options", "reason"), [({"draft": True}, "is a draft"), ({"message": "Add double"}, "no AI mark")]
 )
