@@ -79,6 +79,13 @@ def test_thinking_is_kept_but_its_drafts_are_not_graded(bench, server, small):
     assert WRONG in bench.kept(bench.attempts[0], "answer.txt")
 
 
+@openai_api
+def test_thinking_is_kept_under_vllms_name_for_it_too(bench, server, small):
+    server.script = [{"choices": [{"message": {"content": fenced(RIGHT), "reasoning": "Let me see."}}]}]
+    bench.run(*small)
+    assert "Let me see." in bench.kept(bench.attempts[0], "answer.txt")
+
+
 def test_the_address_defaults_to_ollama_host(bench, server, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", server.url.removeprefix("http://"))
     server.script = ["No."]

@@ -30,7 +30,9 @@ class _Models(Struct):
 
 class _Message(Struct):
     content: str | None = None
+    # llama-server's name for the thinking, and vLLM's.
     reasoning_content: str | None = None
+    reasoning: str | None = None
 
 
 class _Choice(Struct):
@@ -106,7 +108,8 @@ class OpenAIServer:
             cut = f"it cut {words:,} words of prompt to {usage.prompt_tokens:,} tokens; raise its context"
             raise ServerFault(cut, 400)
         choice = completion.choices[0]
-        text = with_thinking(choice.message.reasoning_content, choice.message.content)
+        message = choice.message
+        text = with_thinking(message.reasoning_content or message.reasoning, message.content)
         return Reply(
             text, choice.finish_reason == "length", usage.completion_tokens, timings.predicted_per_second
         )
