@@ -1,0 +1,92 @@
+"""Time reviewer beside ImpactGate, its own plain path, and Python's start. Deletes each clone's cache.
+
+python -m benchmarks.speed --peer PATH/TO/impact-gate PATH [PATH...]
+"""
+
+import sys
+import tempfile
+import time
+from functools import partial
+from itertools import islice, pairwise
+from pathlib import Path
+
+import click
+
+from benchmarks.timing import REVIEWER, cold, cost, medians
+from reviewer.baseline.history import MAX_CHANGES, MAX_COMMITS
+from reviewer.baseline.past_sizes import measure_commit
+from reviewer.cores import own_process
+from reviewer.git.change import read_change
+from reviewer.git.history import first_parent_line
+from reviewer.git.repository import Repository
+from reviewer.settings import Settings
+
+SMALL_CHANGES = 15
+
+
+def plain_baseline_seconds(repository: Repository) -> float:
+    started = time.monotonic()
+    samples = (
+        measure_commit(repository, parent, commit, "python", Settings(), whole_files=True)
+        for commit, parent in pairwise(first_parent_line(repository, "HEAD", MAX_COMMITS + 1))
+    )
+    list(islice((sample for sample in samples if sample and sample.files), MAX_CHANGES))
+    return time.monotonic() - started
+
+
+def time_baseline(folder: Path, peer: Path) -> None:
+    (ours,) = medians(partial(cold, [*REVIEWER, "baseline", "--base=HEAD"], folder), times=3)
+    with tempfile.TemporaryDirectory() as scratch:
+        options = ["--base-ref=HEAD", "--max-commits=500", f"--baseline-file={scratch}/baseline.json"]
+        theirs = cost([peer, "baseline", *options], folder)
+    plain = plain_baseline_seconds(Repository.open(folder))
+    click.echo(
+        f"  Cold baseline: {ours}. ImpactGate: {theirs}, {theirs.seconds / ours.seconds:.1f}× as long. "
+        f"The plain path: {plain:.1f} s, {plain / ours.seconds:.1f}× as long."
+    )
+
+
+def time_review(folder: Path, peer: Path) -> None:
+    review = partial(cost, [*REVIEWER, "review", "--no-tests", "--base=HEAD~7"], folder)
+    review()
+    ours, theirs = medians(
+        review, partial(cost, [peer, "score", "--mode=range", "--base=HEAD~7"], folder), times=9
+    )
+    click.echo(
+        f"  Warm review of the last 7 changes: {ours}. "
+        f"ImpactGate: {theirs}, {theirs.seconds / ours.seconds:.1f}× as long."
+    )
+
+
+def time_measure(folder: Path) -> None:
+    repository, pairs = Repository.open(folder), []
+    start = partial(cost, [sys.executable, "-c", "import pygit2, click"], folder)
+    for head, base in pairwise(first_parent_line(repository, "HEAD", MAX_COMMITS)):
+        files = read_change(repository, base, head).files
+        if len(files) == 3 and any(file.path.endswith(".py") for file in files):
+            measure = partial(cost, [*REVIEWER, "measure", f"--base={base}", f"--head={head}"], folder)
+            pairs.append(medians(measure, start, times=5))
+        if len(pairs) == SMALL_CHANGES:
+            break
+    pairs.sort(key=lambda pair: pair[0].seconds / pair[1].seconds)
+    ratios, (ours, bare) = [a.seconds / b.seconds for a, b in pairs], pairs[len(pairs) // 2]
+    click.echo(
+        f"  measure, the median of the last {len(pairs)} changes of 3 files: {ours}. The imports: {bare}. "
+        f"{ours.seconds / bare.seconds:.1f}× (from {ratios[0]:.1f}× to {ratios[-1]:.1f}×)."
+    )
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--peer", required=True, type=click.Path(exists=True, resolve_path=True, path_type=Path))
+def main(paths: tuple[Path, ...], peer: Path) -> None:
+    own_process()
+    for folder in paths:
+        click.echo(folder.name)
+        time_review(folder, peer)
+        time_measure(folder)
+        time_baseline(folder, peer)
+
+
+if __name__ == "__main__":
+    main()
