@@ -7,10 +7,11 @@ import sys
 from functools import partial
 from itertools import pairwise
 
-from reviewer.cores import own_process, spread
+from reviewer.cores import spread
 from reviewer.git.change import read_change
 from reviewer.git.history import first_parent_line
 from reviewer.git.repository import Repository
+from reviewer.startup import own_process
 from reviewer.units.measure import measure_change
 from reviewer.units.roles import assign_roles
 

@@ -5,8 +5,7 @@ from reviewer.errors import ReviewerError
 from reviewer.git.change import Change, read_change
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import default_branch, find_change, resolve
-
-EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+from reviewer.git.trees import EMPTY_TREE
 
 
 def pushed_change(repository: Repository, remote: str, branch: PushedBranch) -> Change:

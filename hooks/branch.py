@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hooks.base import EMPTY_TREE
 from reviewer.git.change import Change
+from reviewer.git.trees import EMPTY_TREE
 from reviewer.prose import count, shorten
 from reviewer.report import summary
 from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped

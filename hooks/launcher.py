@@ -23,7 +23,7 @@ def main(remote: str) -> int:
         for package in ("reviewer", "hooks"):
             _import_from_this_installation(package)
         from hooks.push import may_push
-        from reviewer.cores import own_process
+        from reviewer.startup import own_process
     except ImportError as error:
         print(f"reviewer: {error}, so this push is not reviewed. Install reviewer again.", file=sys.stderr)
         return 0

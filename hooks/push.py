@@ -1,7 +1,6 @@
 """Reviewing a push. Only a verdict can stop it."""
 
 import os
-import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from hooks.base import EMPTY_TREE, pushed_change
+from hooks.base import pushed_change
 from hooks.branch import BranchResult
 from hooks.clock import Clock, OutOfTime, until
 from hooks.memory import PassedTrees
@@ -26,6 +25,7 @@ from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot
+from reviewer.git.trees import EMPTY_TREE
 from reviewer.pipeline import review_change
 from reviewer.progress import Progress
 from reviewer.prose import code, visible
@@ -35,10 +35,6 @@ from reviewer.settings import Settings, local_settings
 
 def may_push(remote: str | None) -> bool:
     try:
-        # The tests run in a session of their own, so being told to stop must clean up as Ctrl-C does.
-        for name in ("SIGTERM", "SIGHUP"):
-            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-                signal.signal(getattr(signal, name), signal.default_int_handler)
         if remote is None and "PRE_COMMIT_REMOTE_NAME" in os.environ:
             _leave_pre_commit_environment()
             return _review_push(os.environ["PRE_COMMIT_REMOTE_NAME"], from_pre_commit(os.environ))

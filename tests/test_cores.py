@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -24,7 +25,7 @@ def test_work_is_shared_only_when_it_pays():
 def test_results_come_in_order_whatever_the_weights(weights):
     seen, items = [], range(len(weights))
     assert cores.spread(str, items, weights, lambda *pair: seen.append(pair)) == list(map(str, items))
-    assert seen == [(item, str(item)) for item in items]
+    assert sorted(seen) == [(item, str(item)) for item in items]
 
 
 def test_a_dead_helpers_share_is_done_here():
@@ -48,3 +49,19 @@ def test_a_shared_review_equals_one_made_alone(repo):
     with cores.alone():
         assert repo.review(tests=False) == shared
     assert {finding.check for finding in shared.findings} >= {"unparsable", "undefined-name"}
+
+
+def test_a_helpers_results_arrive_before_an_interrupt(monkeypatch):
+    monkeypatch.setattr(cores, "_SENDING_SECONDS", 0)
+    own = os.getpid()
+
+    def work(number):
+        if number == 1999 or os.getpid() == own:
+            time.sleep(600 if number == 1999 else 0.05)
+
+    def interrupt(number, _):
+        if number == 1998:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        cores.spread(work, range(2000), [0.0011] * 2000, interrupt)

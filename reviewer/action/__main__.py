@@ -1,16 +1,15 @@
 """`python -I -m reviewer.action`, which only action.yml runs."""
 
 import io
-import signal
 import sys
 import traceback
 
 from reviewer.action import runner
 from reviewer.action.run import run
 from reviewer.cli.main import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER
-from reviewer.cores import own_process
 from reviewer.errors import ReviewerError
 from reviewer.github.events import NothingToReview
+from reviewer.startup import own_process
 
 
 def main() -> int:
@@ -35,7 +34,5 @@ def main() -> int:
 if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
-    # A cancelled job must stop the tests, which run in a session of their own.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     own_process()
     sys.exit(main())

@@ -44,9 +44,11 @@ class PastSizes:
         return self.cache[key]
 
     def _measure_from(self, start: int, wanted: int) -> None:
-        likely = self._likely_files(start, wanted)
-        if self._repository.is_partial:
-            likely = {position: files for position, files in likely.items() if position < start + FETCH_BATCH}
+        is_partial, end = self._repository.is_partial, len(self._line) - 1
+        likely = self._likely_files(
+            range(start, min(end, start + FETCH_BATCH) if is_partial else end), wanted
+        )
+        if is_partial:
             prefetch(self._repository, [step.id for step in self._line[start : max(likely) + 2]])
 
         def measure(position: int) -> Sample | None:
@@ -56,14 +58,15 @@ class PastSizes:
         def keep(position: int, sample: Sample | None) -> None:
             self.cache[self._key(position)] = sample
             self.newly_measured += 1
-            self._progress(f"Measuring {self._family} history", position + 1, max(likely) + 1)
+            self._progress(f"Measuring {self._family} history", self.newly_measured, total)
 
+        total = self.newly_measured + len(likely)
         spread(measure, list(likely), [files / _FILES_WORTH_A_PROCESS for files in likely.values()], keep)
 
-    def _likely_files(self, start: int, wanted: int) -> dict[int, int]:
+    def _likely_files(self, positions: range, wanted: int) -> dict[int, int]:
         """The commits to measure, each with a guess at its implementation files. It only plans the work."""
         likely: dict[int, int] = {}
-        for position in range(start, len(self._line) - 1):
+        for position in positions:
             if (key := self._key(position)) in self.cache:
                 wanted -= bool((sample := self.cache[key]) and sample.files)
             else:

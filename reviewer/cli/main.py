@@ -1,16 +1,15 @@
 """The `reviewer` command, and the one place where errors become exit codes."""
 
 import io
-import signal
 import sys
 from importlib import import_module
 from typing import Any, cast
 
 import click
 
-from reviewer.cores import own_process
 from reviewer.errors import ReviewerError
 from reviewer.prose import visible
+from reviewer.startup import own_process
 
 EXIT_VERDICT, EXIT_USER, EXIT_BUG, EXIT_INTERRUPTED = 1, 2, 3, 130
 _OWN_COMMANDS = ("review", "measure", "baseline", "backtest", "triage", "bench", "schema")
@@ -70,9 +69,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Being told to stop must clean up as Ctrl-C does: the tests run in a session of their own.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
     own_process()
     cli(prog_name="reviewer")

@@ -94,6 +94,11 @@ def command(
     from reviewer.github.pulls import open_pull_requests
     from reviewer.triage import pull_requests
 
+    if location is None:
+        raise ReviewerError(
+            "This repository has no remote on GitHub. Name branches, as in `reviewer triage BRANCH…`, or set "
+            "GITHUB_REPOSITORY to owner/name and, for Enterprise Server, GITHUB_SERVER_URL."
+        )
     github = connect(location, os.environ)
     with progress_display() as progress:
         progress("Fetching pull requests")

@@ -28,6 +28,7 @@ _NOT_FOR_TESTS = (
     r"assert_never\(",
     r"^\s*pass\b",
 )
+_DECLARATIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def files_to_trace(change: Change, settings: Settings) -> list[ChangedFile]:
@@ -81,7 +82,7 @@ class Tracing:
 def _changed_statements(file: ChangedFile) -> Iterator[int]:
     added = file.added_lines()
     for node in ast.walk(parse_native(decode(file.new.data if file.new else b""))):
-        if isinstance(node, ast.stmt):
+        if isinstance(node, ast.stmt) and not isinstance(node, _DECLARATIONS):
             last = node.lineno if hasattr(node, "body") or hasattr(node, "cases") else node.end_lineno
             if not added.isdisjoint(range(node.lineno, (last or node.lineno) + 1)):
                 yield node.lineno

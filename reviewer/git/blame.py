@@ -1,12 +1,12 @@
 """Which change wrote a line. The git command does this about ten times faster than libgit2."""
 
-import codecs
 import os
 import re
 from collections.abc import Collection
 from itertools import groupby
 from typing import NamedTuple
 
+from reviewer.git.quoting import unquoted
 from reviewer.git.repository import Repository
 
 # A line's own text starts with a tab, so it cannot pass for a header.
@@ -31,11 +31,4 @@ def blame(repository: Repository, commit: str, path: str, lines: Collection[int]
         ranges.append(f"-L{numbers[0]},{numbers[-1]}")
     options = ("--first-parent", "--line-porcelain", "-w", "--no-textconv", "--no-ignore-revs-file")
     output = repository.git("blame", *options, *ranges, f"{since}..{commit}", "--", path)
-    return [Origin(oid, _unquoted(name), int(line)) for oid, line, name in _ENTRY.findall(output)]
-
-
-def _unquoted(name: str) -> str:
-    raw = os.fsencode(name)
-    if name.startswith('"'):
-        raw = codecs.decode(raw[1:-1], "unicode_escape").encode("latin-1")
-    return raw.decode(errors="backslashreplace")
+    return [Origin(oid, unquoted(os.fsencode(name)), int(line)) for oid, line, name in _ENTRY.findall(output)]

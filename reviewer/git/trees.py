@@ -11,6 +11,7 @@ import pygit2
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import load
 
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 _ENTRY = re.compile(rb"[0-7]+ [^\0]+\0.{20}", re.DOTALL)
 
 
@@ -45,6 +46,9 @@ def differing_entries(
 
 @lru_cache(maxsize=256)
 def _raw_entries(repository: Repository, tree: pygit2.Oid) -> frozenset[bytes]:
+    # git knows the empty tree without storing it.
+    if str(tree) == EMPTY_TREE:
+        return frozenset()
     return frozenset(_ENTRY.findall(load(repository, tree).read_raw()))
 
 

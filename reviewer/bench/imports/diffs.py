@@ -1,10 +1,11 @@
 """Reading a unified diff. libgit2's reader takes only git's form, and fails on some of that."""
 
-import codecs
 import re
 from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from reviewer.git.quoting import unquoted
 
 _HUNK = re.compile(rb"@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
 _GIT_HEADER = b"diff --git "
@@ -76,9 +77,9 @@ def _read_git_header(line: bytes, file: FileDiff) -> None:
     elif move := _MOVE.fullmatch(line):
         file.is_copy = move[1] == b"copy"
         if move[2] == b"from":
-            file.old_path = _unquoted(move[3])
+            file.old_path = unquoted(move[3])
         else:
-            file.new_path = _unquoted(move[3])
+            file.new_path = unquoted(move[3])
 
 
 def _read_hunk(header: bytes, lines: deque[bytes]) -> Hunk:
@@ -99,11 +100,5 @@ def _read_hunk(header: bytes, lines: deque[bytes]) -> Hunk:
 
 def _path(name: bytes) -> str | None:
     """Without its date and its first folder, as `patch -p1` reads it."""
-    path = _unquoted(name.partition(b"\t")[0].rstrip())
+    path = unquoted(name.partition(b"\t")[0].rstrip())
     return None if path == "/dev/null" else path.split("/", 1)[-1]
-
-
-def _unquoted(name: bytes) -> str:
-    if re.fullmatch(rb'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*"', name):
-        name = codecs.escape_decode(name[1:-1])[0]
-    return name.decode(errors="backslashreplace")

@@ -1,0 +1,18 @@
+"""What our own commands set for their process. A program that only imports us is left as it is."""
+
+import gc
+import signal
+
+from reviewer import cores
+
+_YOUNG_OBJECTS = 200_000
+
+
+def own_process() -> None:
+    # Syntax trees hold no cycles, and looking through them for some takes a quarter of the time.
+    gc.set_threshold(_YOUNG_OBJECTS)
+    cores.use_all()
+    # Being told to stop must clean up as Ctrl-C does: the tests run in a session of their own.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
