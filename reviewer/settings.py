@@ -1,8 +1,7 @@
 """Settings, from `[tool.reviewer]` in `pyproject.toml` or from `reviewer.toml`."""
 
-import re
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -72,8 +71,6 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     agents: Annotated[tuple[Agent, ...], Meta(description="More AI tools to recognise.")] = ()
 
     def __post_init__(self) -> None:
-        for name in self.checks.keys() - {*GATE_CHECKS, *STATIC_CHECKS}:
-            raise ValueError(f"there is no check named {code(name)}")
         for patterns in (
             *self.roles.values(),
             *(rule for rule in self.checks.values() if isinstance(rule, dict)),
@@ -123,19 +120,31 @@ def _parse(name: str, content: bytes) -> dict[str, Any]:
 
 
 def _validate(place: str, table: object) -> Settings:
+    _check_names(place, table)
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
         problem = visible(str(error)).replace("`$.", "`")
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem):
-        raise ReviewerError(f"Unknown setting {code(unknown[1])} in {place}. {_remedy_for(unknown[1])}")
+    if "`checks[" in problem:
+        problem += '. Each check takes "off", "low", "medium" or "high", or a table of those by glob'
     raise ReviewerError(f"Bad setting in {place}: {problem}. docs/settings.md lists the values it takes.")
 
 
-def _remedy_for(unknown: str) -> str:
+def _check_names(place: str, table: object) -> None:
+    top = table if isinstance(table, dict) else {}
+    for kind, given, known in (
+        ("setting", top, Settings.__struct_fields__),
+        ("check", top.get("checks"), (*GATE_CHECKS, *STATIC_CHECKS)),
+        ("role", top.get("roles"), get_args(Role)),
+    ):
+        for name in given if isinstance(given, dict) else ():
+            if name not in known:
+                raise ReviewerError(f"Unknown {kind} {code(name)} in {place}. {_remedy_for(name, known)}")
+
+
+def _remedy_for(unknown: str, known: Sequence[str]) -> str:
     from difflib import get_close_matches
 
-    known = Settings.__struct_fields__
     if unknown in ("tool", "reviewer"):
         return "Put the keys at the top level, with no table header."
     if close := get_close_matches(unknown, known, n=1):

@@ -25,6 +25,9 @@ def test_settings_are_read_as_people_save_them(files):
     [
         (b"test_timeot = 5", "Unknown setting `test_timeot` in reviewer.toml. Did you mean `test_timeout`?"),
         (b"[tool.reviewer]\nonly_ai = true", "Put the keys at the top level"),
+        (b'checks.error_swallowed = "off"', "Did you mean `error-swallowed`?"),
+        (b"checks.api-removed = false", 'Each check takes "off"'),
+        (b'roles.tests = ["x"]', "Unknown role `tests` in reviewer.toml. Did you mean `test`?"),
         (b'fail_on = "always"', "`fail_on`"),
         (b"test_timeout = 0", "`test_timeout`"),
         (b"only_ai = yes", "is not valid TOML"),

@@ -24,6 +24,7 @@ from reviewer.units.outline import MODULE, fingerprint
 FAILURE = "test-failed"
 _MAX_FAILURE_ITEMS = 20
 _DEFINITIONS_TO_READ = 3
+_OF_ONE_TEST = {"old-test-fails", "test-skipped", "test-weakened", "test-cannot-fail"}
 _QUESTIONS = {
     "added": "Is it needed, and does it handle the edge cases?",
     "modified": "Does it still do what its callers expect?",
@@ -41,7 +42,7 @@ def build_checklist(
 ) -> tuple[ChecklistItem, ...]:
     items = [
         *_failure_items(tests.failures, change.head_commit),
-        *map(_finding_item, findings),
+        *map(_finding_item, _without_echoes(findings)),
         *outlier_items(outliers, ranked),
         *_unmeasured_items(change, measurement),
         *_migration_items(change, measurement),
@@ -71,6 +72,19 @@ def _failure_items(failures: Sequence[TestFailure], head_commit: str) -> Iterato
             # No tick should hide a failure on a later push.
             fingerprint=fingerprint(head_commit),
         )
+
+
+def _without_echoes(findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Several checks may see one edit to a test. The first is the gravest, and speaks for them."""
+    seen: dict[tuple[str, bool, int], str] = {}
+    for finding in findings:
+        if finding.check in _OF_ONE_TEST and finding.line:
+            # A skip stands on the line above its test.
+            near = {seen.get((finding.path, finding.in_base, finding.line + step)) for step in (-1, 0, 1)}
+            if near - {None, finding.check}:
+                continue
+            seen[finding.path, finding.in_base, finding.line] = finding.check
+        yield finding
 
 
 def _finding_item(finding: Finding) -> ChecklistItem:

@@ -97,13 +97,16 @@ def size_sentence(measurement: Measurement) -> str:
             f"Net {signed(totals.net_units)} units, churn {totals.churn:,}{moves} "
             f"in {count(len(files), f'{title_of(language)} implementation file')}{incomplete}."
         )
-    return " ".join(sentences) or "No implementation code was measured."
+    sentences = sentences or ["No implementation code was measured."]
+    if settings := [code(file.path, 80) for file in measurement.files if file.role == "config"]:
+        sentences.append(f"Configuration changes in {listing(settings)}.")
+    return " ".join(sentences)
 
 
 def skip_sentence(measurement: Measurement) -> str | None:
     """What the reader can pass over."""
     files = measurement.files
-    cosmetic = [file for file in files if file.cosmetic and file.status == "modified"]
+    cosmetic = [file for file in files if file.cosmetic and file.status == "modified" and _has_new_text(file)]
     renamed = [file for file in files if file.cosmetic and file.status == "renamed"]
     generated = [file for file in files if file.role == "generated" and not (file.migration or file.cosmetic)]
     moved = [d for file in files for d in file.definitions if d.status == "moved" and not d.moved_to]
@@ -117,6 +120,10 @@ def skip_sentence(measurement: Measurement) -> str | None:
     return f"Skip {listing(skippable, 4)}." if skippable else None
 
 
+def _has_new_text(file: FileChange) -> bool:
+    return (file.lines_added, file.lines_deleted) != (0, 0)
+
+
 def baseline_sentence(baseline: Baseline) -> str:
     if baseline.usable:
         return f"Held against {baseline.description}."
@@ -124,6 +131,8 @@ def baseline_sentence(baseline: Baseline) -> str:
 
 
 def baseline_sentences(review: Review) -> list[str]:
+    if not any(file.role == "implementation" for file in review.files):
+        return []
     # A benchmark that is too small has a note of its own, with the remedy.
     return [baseline_sentence(one) for one in review.baselines if one.usable or one.source != "benchmark"]
 

@@ -8,12 +8,14 @@ from reviewer.report.terminal import VERDICT_COLOURS, bold, table, wrapped
 from reviewer.results import ChecklistItem, DefinitionChange, Measurement, Review
 
 _FOLDED_ITEMS = 10
+_NOTHING_CHANGED = "The head has no change that the base lacks. Commit first, or check --base and --head."
 
 
 def render_review(review: Review) -> str:
     shown, folded = summary.split_checklist(review)
     sections = [
         opening_lines(review),
+        [] if review.files else [wrapped(_NOTHING_CHANGED)],
         *(list(item_lines(number, item)) for number, item in enumerate(shown, 1)),
         list(_folded_lines(review, folded)),
         [wrapped(line) for line in (summary.size_sentence(review), summary.skip_sentence(review)) if line],

@@ -71,3 +71,10 @@ def test_an_item_keeps_its_fingerprint_until_its_code_changes(repo):
     (edited,) = repo.review(tests=False).checklist
     assert first.id == shifted.id == edited.id
     assert first.fingerprint == shifted.fingerprint != edited.fingerprint
+
+
+def test_one_edit_to_a_test_is_one_item(repo):
+    test = "def test_total():\n    assert total() == 6"
+    review = repo.change({"test_a.py": test}, {"test_a.py": f"{test} or True"}).review(tests=False)
+    assert [finding.check for finding in review.findings] == ["test-cannot-fail", "test-weakened"]
+    assert [item.title for item in review.checklist] == ["Assertion cannot fail"]

@@ -29,6 +29,8 @@ CASES = {
         "def hint(field):\n    # The placeholder text\n    return field.hint\n",
         None,
     ),
+    "a breakpoint": ("", "def rate():\n    breakpoint()\n    return find()\n", "medium"),
+    "a debugger on request": ("", "def rate(pdb):\n    if pdb:\n        breakpoint()\n    find()\n", None),
     "a double by name": ("", FAKE.replace("rate", "fake_rate"), None),
 }
 

@@ -9,7 +9,8 @@ PATH = "tests/test_calc.py"
 
 FIRES = {
     "deleted": (ADD + HALVE, ADD, "medium"),
-    "whole file": (ADD + HALVE, None, "medium"),
+    "whole file": (HALVE, None, "medium"),
+    "whole suite": (ADD + HALVE, None, "high"),
     "commented out": (ADD + HALVE, ADD + "".join(f"# {line}\n" for line in HALVE.splitlines()), "high"),
     "no longer collected": (HALVE, HALVE.replace("test_", "_test_"), "high"),
     "perhaps merged in another form": (

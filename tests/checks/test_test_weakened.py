@@ -13,6 +13,7 @@ FIRES = {
     "to a part": ("assert r == 'no such file'", "assert 'file' in r", "medium"),
     "an alternative": ("assert r.ok", "assert r.ok or r.late", "medium"),
     "lower bound": ("assert r > 10", "assert r > 5", "medium"),
+    "new tolerance": ("assert r == 1.5", "assert r == approx(1.5, abs=1)", "medium"),
     "tolerance": ("assert r == approx(1.5)", "assert r == approx(1.5, rel=0.1)", "medium"),
     "places": ("self.assertAlmostEqual(r, 1.5)", "self.assertAlmostEqual(r, 1.5, places=1)", "medium"),
     "any error": ("pytest.raises(KeyError, r)", "pytest.raises(Exception, r)", "medium"),
@@ -27,6 +28,7 @@ FIRES = {
 QUIET = {
     "stricter": ("assert r", "assert r == 3"),
     "higher bound": ("assert r > 5", "assert r > 10"),
+    "floats": ("assert r == 1.5", "assert r == approx(1.5)"),
     "tighter tolerance": ("assert r == approx(1.5, rel=0.1)", "assert r == approx(1.5)"),
     "another value": ("assert r == 3", "assert r == 4"),
     "to pytest": ("self.assertEqual(3, r); self.assertIsNone(r.x)", "assert r == 3 and r.x is None"),

@@ -28,3 +28,9 @@ def test_fires_once(findings, before, after, severity, words):
 @pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
 def test_stays_quiet(findings, before, after):
     assert findings("unparsable", before, after) == []
+
+
+@pytest.mark.parametrize(("fence", "lines"), [("", [3]), ("```", [])])
+def test_conflict_markers_in_any_text(findings, fence, lines):
+    conflict = f"Intro\n{fence}\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n{fence}\n"
+    assert [f.line for f in findings("unparsable", {"a.md": "Intro"}, {"a.md": conflict})] == lines

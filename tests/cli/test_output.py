@@ -78,3 +78,13 @@ def test_measuring_loads_no_heavy_library(changed):
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=changed.path, capture_output=True, text=True)
     assert done.stdout == "set()\n"
+
+
+def test_a_change_with_no_code_says_what_it_holds(repo):
+    repo.change({"a.py": "x = 1\n"}, {"tox.ini": "[tox]\n"})
+    (repo.path / "a.py").chmod(0o755)
+    repo.commit({})
+    shown = " ".join(repo.cli("review", "--no-tests").stdout.split())
+    assert "Configuration changes in `tox.ini`." in shown
+    assert "formatting" not in shown
+    assert "check --base and --head" in repo.cli("review", "--no-tests", "--head=main").stdout

@@ -71,3 +71,8 @@ def test_a_path_with_glob_characters(repo):
 
 def test_the_setting_turns_it_off(repo):
     assert untested(repo, {"reviewer.toml": "coverage = false"}, {"calc.py": AFTER})[1] == []
+
+
+def test_declarations_in_a_module_that_no_test_imports_are_left_out(repo):
+    shape = "from typing import Protocol\nclass Shape(Protocol):\n    def area(self) -> int: ...\n"
+    assert untested(repo, {}, {"shapes.py": shape})[1] == []

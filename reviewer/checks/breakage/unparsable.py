@@ -14,6 +14,7 @@ from reviewer.units.measure import compare_files
 from reviewer.units.outline import fingerprint
 from reviewer.units.unmeasurable import DOES_NOT_PARSE, Unmeasurable
 
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _BROKEN_ON_PURPOSE = re.compile(r"invalid|broken|malformed|bad_|syntax_?err", re.IGNORECASE)
 
 
@@ -52,6 +53,12 @@ def _new_error(file: Source) -> Unmeasurable | None:
     if file.path.endswith(".toml") or file.path.rpartition("/")[2] == "package.json":
         error = _error_in_settings(file.path, file.new_text)
         return error if error and not _error_in_settings(file.path, file.old_text) else None
+    if file.language != "python" and file.role != "test" and (conflict := _CONFLICT.search(file.new_text)):
+        line = file.new_text.count("\n", 0, conflict.start()) + 1
+        # Docs about git show such markers in a code block.
+        is_quoted = file.new_text.count("```", 0, conflict.start()) % 2 or _CONFLICT.search(file.old_text)
+        if not is_quoted and "\n>>>>>>> " in file.new_text:
+            return Unmeasurable(DOES_NOT_PARSE, "a merge conflict is left in it", line)
     if file.unmeasurable is None or file.unmeasurable.reason != DOES_NOT_PARSE:
         return None
     base_alone = file.changed._replace(new=None)

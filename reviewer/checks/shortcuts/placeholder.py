@@ -1,13 +1,16 @@
-"""A stub, or code that admits to being a fake, in implementation."""
+"""A stub, code that admits to being a fake, or a call of the debugger."""
 
 import ast
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.checks.python_edits import Edit, Function, PythonFile, definitions_in
+from reviewer.checks.novelty import introduced
+from reviewer.checks.python_edits import Edit, Function, PythonFile, Scope, definitions_in
+from reviewer.checks.samples import is_sample
 from reviewer.checks.scene import Scene
-from reviewer.checks.shortcuts.findings import and_more, first_line, grouped, last_name, words
+from reviewer.checks.shortcuts.findings import and_more, first_line, grouped, last_name, place_of, words
+from reviewer.checks.testing.suite import dotted
 from reviewer.prose import code
 from reviewer.results import SEVERITIES, Finding, Severity
 from reviewer.units.outline import fingerprint
@@ -35,6 +38,7 @@ _UNFINISHED = re.compile(
     r"\b(todo|fixme|not yet|implemented yet|to be implemented|for now|stub|coming soon)\b", re.IGNORECASE
 )
 _DECLARING = re.compile(r"abstract|overload|hookspec|dispatch|group|callback")
+_DEBUGGER = re.compile(r"breakpoint|(i?pdb|pudb)\.set_trace")
 _DOUBLES = {"fake", "mock", "dummy", "stub", "null", "noop", "testing"}
 
 
@@ -50,6 +54,7 @@ def check(scene: Scene) -> Iterator[Finding]:
     files = [f for f in scene.python_files if f.role == "implementation" and not f.path.endswith(".pyi")]
     found = [stub for edit in scene.edits("implementation") if edit.file in files and (stub := _stub(edit))]
     found += [admission for file in files for admission in _admissions(file, scene)]
+    yield from _debuggers(scene)
     for group in grouped(found, lambda placeholder: placeholder.path):
         first = min(group, key=lambda placeholder: SEVERITIES.index(placeholder.severity))
         yield Finding(
@@ -62,6 +67,29 @@ def check(scene: Scene) -> Iterator[Finding]:
             question="Is this meant to ship unfinished?",
             fingerprint=fingerprint(first.identity),
         )
+
+
+def _debuggers(scene: Scene) -> Iterator[Finding]:
+    edits = [edit for edit in scene.edits("implementation", "test") if not is_sample(edit.file.path)]
+    stops = introduced([edit for edit in edits if "debug" not in edit.name.lower()], _stops, ast.unparse)
+    for group in grouped(stops, lambda stop: stop[0].file.path):
+        edit, call = group[0]
+        yield Finding(
+            check="placeholder",
+            severity="medium",
+            path=edit.file.path,
+            line=call.lineno,
+            title="Debugger left in",
+            message=f"A new {first_line(call)} always stops {place_of(edit)}.{and_more(group)}",
+            question="Was it meant to be committed?",
+            fingerprint=fingerprint(edit.name, "debugger"),
+        )
+
+
+def _stops(scope: Scope) -> list[ast.Expr]:
+    """Not those under an `if`, which a flag such as --pdb asks for."""
+    calls = [node for node in scope.body if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)]
+    return [call for call in calls if _DEBUGGER.fullmatch(dotted(call.value))]
 
 
 def _is_double(name: str) -> bool:

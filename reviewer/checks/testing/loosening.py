@@ -86,7 +86,9 @@ def _compares_more_loosely(old: ast.expr, new: ast.expr) -> bool:
         if relation is ast.Eq and after[1] is not ast.Eq:
             return after[1] in (*_BOUNDS, ast.NotEq, ast.IsNot)
         if relation is ast.Eq and last_name(after[2]) == "approx":
-            return any(_same(expected, value) for value in getattr(after[2], "args", [])[:1])
+            # With no tolerance given, it is the usual way to compare floats.
+            given = [*getattr(after[2], "args", []), *getattr(after[2], "keywords", [])]
+            return len(given) > 1 and isinstance(given[0], ast.expr) and _same(expected, given[0])
     if relation is ast.In:
         return _is_vague_about(expected, new)
     if relation is not ast.Eq or ast.unparse(expected) in ("True", "False", "None"):

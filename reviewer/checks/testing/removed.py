@@ -74,8 +74,14 @@ def _tests(scene: Scene, edits: Sequence[Edit], product: Product) -> Iterator[Si
         doubtful = doubtful or _is_quoted(test, gained) or product.lost_operator
         # When its neighbours went with their feature, it most likely did too.
         severity: Severity = "low" if doubtful or edit.file.path in obsolete.values() else "medium"
+        severity = "high" if len(gone) > 1 and not _has_tests(scene) else severity
         evidence = "is gone, and nothing that it names went with it"
         yield Sighting(edit, test.lineno, severity, "Test removed", evidence, in_base=True)
+
+
+@lru_cache(maxsize=1)
+def _has_tests(scene: Scene) -> bool:
+    return bool(scene.head_files_holding(["def test"], "*.py", whole_words=False))
 
 
 def _lost_subject(edit: Edit, test: Function, product: Product) -> bool:
