@@ -44,7 +44,8 @@ def _seconds(ctx: click.Context, parameter: click.Parameter, seconds: float) -> 
     "commands",
     metavar="CMD",
     multiple=True,
-    help="Any other agent. It starts in a copy of the task, and gets the prompt on stdin, or in place of {prompt}. May repeat.",
+    help="Any other agent. It starts in a copy of the task, and gets the prompt on stdin, "
+    "or in place of {prompt}. May repeat.",
 )
 @_option("--yes", is_flag=True, help="Agree that presets run without permission prompts.")
 @_option(

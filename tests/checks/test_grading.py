@@ -28,7 +28,7 @@ def test_settings_turn_off_or_regrade(findings, rule, severities):
 
 
 def test_an_unknown_check_is_named(findings):
-    with pytest.raises(ReviewerError, match="there is no check named `undefined-names`"):
+    with pytest.raises(ReviewerError, match="Unknown check `undefined-names`"):
         findings(CHECK, {"reviewer.toml": 'checks.undefined-names = "off"'}, {})
 
 

@@ -36,7 +36,7 @@ def test_a_whole_comment():
         "412 tests pass at `a1b2c3d`. One is now skipped.",
         f"- [ ] **Large rewrite:** Most of `total` is new. ({place}) Was all of it needed? "
         "<!-- item=a24d44445044a65c0ad24081 -->",
-        "Net −10 units, churn 16 in 2 python implementation files. "
+        "Net −10 units, churn 16 in 2 Python implementation files. "
         "Skip 1 file with formatting or comments only.",
         "<details><summary>Reading order, all files and notes</summary>",
         "**Reading order**",
