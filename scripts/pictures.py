@@ -1,0 +1,62 @@
+"""Takes the pictures in docs/images: the demo's comment, and a triage of this project's last changes."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from cmarkgfm import Options, github_flavored_markdown_to_html
+from playwright.sync_api import sync_playwright
+
+IMAGES = Path(__file__).parents[1] / "docs/images"
+CHANGES = 8
+_COMMENT_PAGE = """<meta charset="utf-8"><style>
+body {{ font: 14px/1.5 sans-serif; margin: 16px; color: #1f2328 }} a {{ color: #0969da; text-decoration: none }}
+code {{ background: #eff1f3; border-radius: 5px; padding: 2px 4px; font-size: 85% }}
+ul {{ list-style: none; padding: 0 }} li {{ margin: 6px 0 6px 24px; text-indent: -24px }}
+</style>{}"""
+
+
+def comment_page() -> str:
+    demo = [sys.executable, Path(__file__).with_name("demo.py"), "--format=markdown"]
+    markdown = subprocess.check_output(demo, text=True)
+    return _COMMENT_PAGE.format(github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_UNSAFE))
+
+
+def triage_page() -> str:
+    with tempfile.TemporaryDirectory() as folder:
+
+        def git(*arguments: str) -> str:
+            return subprocess.check_output(["git", "-C", folder, *arguments], text=True).strip()
+
+        git("clone", "--quiet", "--shared", str(IMAGES.parents[1]), ".")
+        # Copies, since a change that is merged already is empty.
+        identity, names = ("-c", "user.name=Demo", "-c", "user.email=demo@example.com"), []
+        for commit in git(
+            "rev-list", "--first-parent", "--abbrev-commit", f"-{CHANGES}", "HEAD", "--", "reviewer/*.py"
+        ).split():
+            title = git("log", "-1", "--format=%B", commit)
+            git(
+                "branch",
+                f"change/{commit}",
+                git(*identity, "commit-tree", f"{commit}^{{tree}}", f"-p{commit}^", "-m", title),
+            )
+            names.append(f"change/{commit}")
+        triage = [sys.executable, "-m", "reviewer", "triage", "--format=html", *names]
+        return subprocess.check_output(triage, cwd=folder, text=True)
+
+
+def main() -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--host-resolver-rules=MAP * ~NOTFOUND"]
+        )
+        for name, html, width in (("comment", comment_page(), 820), ("triage", triage_page(), 1100)):
+            page = browser.new_page(viewport={"width": width, "height": 100})
+            page.set_content(html)
+            page.screenshot(path=IMAGES / f"{name}.png", full_page=True)
+
+
+if __name__ == "__main__":
+    main()
