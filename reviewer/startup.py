@@ -1,5 +1,6 @@
 """What our own commands set for their process. A program that only imports us is left as it is."""
 
+import atexit
 import gc
 import signal
 
@@ -9,8 +10,9 @@ _YOUNG_OBJECTS = 200_000
 
 
 def own_process() -> None:
-    # Syntax trees hold no cycles, and looking through them for some takes a quarter of the time.
+    # Syntax trees hold no cycles, and looking for some takes a third of the time, at the exit too.
     gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     cores.use_all()
     # Being told to stop must clean up as Ctrl-C does: the tests run in a session of their own.
     for name in ("SIGTERM", "SIGHUP"):

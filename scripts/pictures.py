@@ -1,4 +1,4 @@
-"""Takes the pictures in docs/images: the demo's comment, and a triage of this project's last changes."""
+"""Retakes docs/images: the demo's comment, and a triage of this project's last changes."""
 
 import shutil
 import subprocess

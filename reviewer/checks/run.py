@@ -13,7 +13,9 @@ from reviewer.prose import code
 from reviewer.results import SEVERITIES, Finding
 from reviewer.units.languages import LANGUAGES
 
-_FILES_WORTH_A_PROCESS = 3
+# For each changed file, where most checks cost 1.
+_COSTS = {"undefined-name": 6, "stale-caller": 10}
+_COST_WORTH_A_PROCESS = 100
 
 
 class Checked(NamedTuple):
@@ -25,8 +27,8 @@ def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
     wanted = [
         (name, module) for name, module in _modules(scene) if not is_off_everywhere(name, scene.settings)
     ]
-    weight = len(scene.python_files) / _FILES_WORTH_A_PROCESS / max(len(wanted), 1)
-    done = spread(lambda check: _run(*check, scene), wanted, [weight] * len(wanted))
+    weights = [len(scene.python_files) * _COSTS.get(name, 1) / _COST_WORTH_A_PROCESS for name, _ in wanted]
+    done = spread(lambda check: _run(*check, scene), wanted, weights)
     findings = [*from_tests, *(finding for checked in done for finding in checked.findings)]
     graded = sorted(grade(findings, scene), key=lambda finding: SEVERITIES.index(finding.severity))
     return Checked(tuple(graded), tuple(note for checked in done for note in checked.notes))
