@@ -12,7 +12,8 @@ from playwright.sync_api import sync_playwright
 IMAGES = Path(__file__).parents[1] / "docs/images"
 CHANGES = 8
 _COMMENT_PAGE = """<meta charset="utf-8"><style>
-body {{ font: 14px/1.5 sans-serif; margin: 16px; color: #1f2328 }} a {{ color: #0969da; text-decoration: none }}
+body {{ font: 14px/1.5 sans-serif; margin: 16px; color: #1f2328 }}
+a {{ color: #0969da; text-decoration: none }}
 code {{ background: #eff1f3; border-radius: 5px; padding: 2px 4px; font-size: 85% }}
 ul {{ list-style: none; padding: 0 }} li {{ margin: 6px 0 6px 24px; text-indent: -24px }}
 </style>{}"""

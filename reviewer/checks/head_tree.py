@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from posixpath import dirname
@@ -24,6 +25,8 @@ OTHER_TEXT = (
 )
 # Copies are mostly made from close by, and reading every file of a very large tree takes seconds.
 MAX_NEARBY_FILES = 2000
+# With more, one pass over every word is quicker than a search for each.
+_FEW_NAMES = 50
 
 _trees: "WeakKeyDictionary[Scene, HeadTree]" = WeakKeyDictionary()
 
@@ -37,6 +40,14 @@ def head_tree(scene: Scene) -> "HeadTree":
 def times_named(word: str, text: str) -> int:
     # Led by the word itself, the pattern is many times quicker than one led by a boundary.
     return len(re.findall(rf"{re.escape(word)}(?<!\w.{{{len(word)}}})(?!\w)", text)) if word in text else 0
+
+
+def names_among(names: Collection[str], texts: Iterable[str]) -> Counter[str]:
+    """How often each stands in the texts, if at all."""
+    if len(names) > _FEW_NAMES:
+        return Counter(word for text in texts for word in re.findall(r"\w+", text) if word in names)
+    joined = "\n".join(texts)
+    return +Counter({name: times_named(name, joined) for name in names})
 
 
 class HeadTree:
@@ -60,8 +71,11 @@ class HeadTree:
 
     def python_holding(self, words: Collection[str]) -> dict[str, list[str]]:
         """For each word, the Python files that hold it."""
-        texts = [(path, self.text(path)) for path in sorted(self._scene.head_files_holding(words, "*.py"))]
-        return {word: [path for path, text in texts if times_named(word, text)] for word in words}
+        holders: dict[str, list[str]] = {word: [] for word in words}
+        for path in sorted(self._scene.head_files_holding(words, "*.py")):
+            for word in names_among(holders, [self.text(path)]):
+                holders[word].append(path)
+        return holders
 
     def paths_above(self, paths: Collection[str]) -> set[str]:
         """What stands in the folders that lead to these files. Unlike `paths`, it is quick in any tree."""

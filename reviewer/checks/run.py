@@ -1,6 +1,7 @@
 """Runs every check. Each is a module here with one function, `check(scene)`, that yields findings."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -28,6 +29,9 @@ def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
         (name, module) for name, module in _modules(scene) if not is_off_everywhere(name, scene.settings)
     ]
     weights = [len(scene.python_files) * _COSTS.get(name, 1) / _COST_WORTH_A_PROCESS for name, _ in wanted]
+    # Every process would otherwise parse them anew. A failure comes again in the checks, which report it.
+    with suppress(Exception):
+        scene.edits()
     done = spread(lambda check: _run(*check, scene), wanted, weights)
     findings = [*from_tests, *(finding for checked in done for finding in checked.findings)]
     graded = sorted(grade(findings, scene), key=lambda finding: SEVERITIES.index(finding.severity))

@@ -54,6 +54,20 @@ class Blob:
         return bytes(memoryview(cast(pygit2.Blob, load(self._repository, self.oid)))[:length])
 
 
+class LooseBlob(Blob):
+    """Content that no repository holds."""
+
+    def __init__(self, content: bytes) -> None:
+        self.data, self.oid = content, pygit2.hash(content)
+
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
+    def start(self, length: int) -> bytes:
+        return self.data[:length]
+
+
 class Snapshot:
     def __init__(self, repository: Repository, revision: pygit2.Oid | str) -> None:
         self.repository = repository

@@ -19,6 +19,8 @@ from reviewer.units.roles import is_migration
 from reviewer.units.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable
 
 _BYTES_WORTH_A_PROCESS = 50_000
+_MAX_LATEST = 300
+_latest: dict[str, tuple[object, Outline]] = {}
 
 
 def measure_change(change: Change, roles: Mapping[str, Role], *, whole_files: bool = False) -> Measurement:
@@ -81,8 +83,16 @@ def _outline(blob: Blob | None, path: str, whole_files: bool) -> Outline:
         return []
     if blob.size > MAX_FILE_BYTES:
         raise Unmeasurable(TOO_LARGE, f"over {MAX_FILE_BYTES // 2**20} MiB")
-    reader = language.reader()
-    return (reader.read_whole if whole_files else reader.read)(blob.data, path)
+    if whole_files:
+        return language.reader().read_whole(blob.data, path)
+    # In history, one change's old file is an earlier one's new file.
+    oid, outline = _latest.get(path, (None, []))
+    if oid != blob.oid:
+        outline = language.reader().read(blob.data, path)
+    if len(_latest) > _MAX_LATEST:
+        _latest.clear()
+    _latest[path] = (blob.oid, outline)
+    return outline
 
 
 def _unread_code(outline: Outline) -> list[bytes]:

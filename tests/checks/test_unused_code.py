@@ -30,3 +30,11 @@ def test_fires_once(findings, before, after, severity, words):
 @pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
 def test_stays_quiet(findings, before, after):
     assert findings("unused-code", before, after) == []
+
+
+def test_many_new_names_are_judged_as_few_are(findings):
+    code = "".join(f"def _step{n}():\n    return {n}\n" for n in range(120))
+    users = {"a.py": code, "b.py": "".join(f"a._step{n}()\n" for n in range(60))}
+    docs = "".join(f"_step{n} " for n in range(61, 120))
+    (finding,) = findings("unused-code", {"notes.md": docs}, users)
+    assert finding.message.startswith("`_step60` is new")

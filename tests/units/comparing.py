@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 from reviewer.git.change import ChangedFile
+from reviewer.git.snapshot import LooseBlob
 from reviewer.units.measure import measure_change
 
 
@@ -14,4 +15,4 @@ def measure_sources(old, new, **options):
 
 def _blob(source):
     data = source.encode() if isinstance(source, str) else source
-    return None if data is None else SimpleNamespace(data=data, size=len(data))
+    return None if data is None else LooseBlob(data)

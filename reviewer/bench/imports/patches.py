@@ -2,30 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-import pygit2
-
 from reviewer.bench.imports.diffs import DoesNotApply, FileDiff, Hunk, read_diff
 from reviewer.git.change import Change, ChangedFile
-from reviewer.git.snapshot import Blob, Snapshot
+from reviewer.git.snapshot import LooseBlob, Snapshot
 from reviewer.units.languages import is_comparable, is_source
 
 _MISFIT = "the patch does not apply"
-
-
-class _Patched(Blob):
-    def __init__(self, content: bytes) -> None:
-        self._content, self.oid = content, pygit2.hash(content)
-
-    @property
-    def size(self) -> int:
-        return len(self._content)
-
-    @property
-    def data(self) -> bytes:
-        return self._content
-
-    def start(self, length: int) -> bytes:
-        return self._content[:length]
 
 
 def apply_patch(base: Snapshot, commit: str, patch: str) -> Change:
@@ -49,7 +31,7 @@ def _changed(base: Snapshot, diff: FileDiff) -> Iterator[ChangedFile]:
     old = base.blob(old_path) if old_path else None
     if (old_path and not old) or (path and path != old_path and path in base):
         raise DoesNotApply(_MISFIT)
-    new = _Patched(_apply_hunks(old.data if old else b"", diff.hunks))
+    new = LooseBlob(_apply_hunks(old.data if old else b"", diff.hunks))
     if not path and diff.hunks and new.size:
         raise DoesNotApply(_MISFIT)
     if path and path == old_path:

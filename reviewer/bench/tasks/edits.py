@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reviewer.gate.suite_change import changes_pytest_settings
 from reviewer.git.change import ChangedFile
-from reviewer.git.snapshot import Blob
+from reviewer.git.snapshot import LooseBlob
 from reviewer.results import FileStatus
 from reviewer.units.roles import path_role
 
@@ -29,21 +29,6 @@ _STARTUP_MODULES = ("sitecustomize", "usercustomize", "reviewer_probe", "reviewe
 
 class Ungradable(Exception):
     """What the solver left is no solution. The message says why."""
-
-
-class _Content(Blob):
-    """A file that no repository holds."""
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-
-    @property
-    def size(self) -> int:
-        return len(self._data)
-
-    @property
-    def data(self) -> bytes:
-        return self._data
 
 
 class Rules(NamedTuple):
@@ -132,8 +117,8 @@ def _differences(start: Path, left: Path) -> Iterator[ChangedFile]:
             path,
             None,
             status,
-            _Content((start / path).read_bytes()) if old else None,
-            _Content((left / path).read_bytes()) if new else None,
+            LooseBlob((start / path).read_bytes()) if old else None,
+            LooseBlob((left / path).read_bytes()) if new else None,
         )
 
 

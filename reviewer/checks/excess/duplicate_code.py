@@ -18,6 +18,8 @@ _MEDIUM_STATEMENTS = 6
 _BLOCK_LINES, _MEDIUM_BLOCK_STATEMENTS = 15, 20
 _LEAST_BLOCK_STATEMENTS = 8
 _MAX_PROBES = 600
+# A line that more files have is an idiom, and leads to no original.
+_MAX_HOLDERS = 8
 _Line = tuple[int, str]
 
 
@@ -47,12 +49,14 @@ def check(scene: Scene) -> Iterator[Finding]:
     holders = head.implementation_holding(wanted, near={edit.file.path for edit in edits})
 
     def repeats(probe: str, file: PythonFile) -> list[str]:
-        return [path for path in holders[probe] if path != file.path or file.new.text.count(probe) > 1]
+        paths = [path for path in holders[probe] if path != file.path or file.new.text.count(probe) > 1]
+        return paths if len(paths) <= _MAX_HOLDERS else [path for path in paths if path == file.path]
 
     copies: list[_Copy] = []
+    new = {(edit.file.path, edit.name) for edit in scene.edits() if edit.old is None}
     for edit, node, probes in functions:
         paths = sorted({path for probe in probes for path in repeats(probe, edit.file)})
-        copies += _function_copy(scene, head, edit, node, paths)
+        copies += _function_copy(head, new, edit, node, paths)
     for file, run, index in anchors:
         if not any(copy.path == file.path and copy.line <= run[index][0] <= copy.end_line for copy in copies):
             copies += _block_copy(scene, head, file, run, index, repeats(run[index][1], file))
@@ -74,12 +78,13 @@ def _probes(text: str, node: Function) -> list[str]:
     return sorted((line for _, line in lines if line.isprintable()), key=len)[-2:]
 
 
-def _function_copy(scene: Scene, head: HeadTree, edit: Edit, node: Function, paths: list[str]) -> list[_Copy]:
+def _function_copy(
+    head: HeadTree, new: set[tuple[str, str]], edit: Edit, node: Function, paths: list[str]
+) -> list[_Copy]:
     if not paths:
         return []
     shape, path = shape_of(node), edit.file.path
     attributes = {part.attr for s in body_of(node) for part in ast.walk(s) if isinstance(part, ast.Attribute)}
-    new = {(other.file.path, other.name) for other in scene.edits() if other.old is None}
     for other_path in (p for p in paths if all(name in head.text(p) for name in attributes)):
         for name, other in definitions_in(head.tree(other_path)):
             is_new = (other_path, name) in new

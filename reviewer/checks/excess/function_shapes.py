@@ -1,6 +1,7 @@
 """What makes two functions the same code."""
 
 import ast
+from functools import lru_cache
 
 from reviewer.checks.python_edits import Function
 
@@ -23,6 +24,7 @@ def is_substantial(node: Function) -> bool:
     )
 
 
+@lru_cache(maxsize=512)
 def shape_of(node: Function) -> list[object]:
     """The body, with local names numbered so that renaming them hides nothing."""
     local = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)} | {node.name}

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from reviewer.checks.head_tree import OTHER_TEXT, head_tree, times_named
+from reviewer.checks.head_tree import OTHER_TEXT, head_tree, names_among
 from reviewer.checks.python_edits import Edit, Function, definitions_in
 from reviewer.checks.samples import is_sample
 from reviewer.checks.scene import Scene
@@ -25,14 +25,15 @@ def check(scene: Scene) -> Iterator[Finding]:
         return
     head = head_tree(scene)
     # Most are named by the change itself, which is quicker to search than the tree.
-    changed = "\n".join(file.new.text for file in scene.python_files)
-    new = [edit for edit in new if times_named(_name(edit), changed) == 1]
+    uses = names_among({*map(_name, new)}, (file.new.text for file in scene.python_files))
+    new = [edit for edit in new if uses[_name(edit)] == 1]
     holders = head.python_holding({_name(edit) for edit in new})
     new = [edit for edit in new if holders[_name(edit)] == [edit.file.path] and not _may_be_looked_up(edit)]
     if not new:
         return
     others = [head.text(path) for path in scene.head_files_holding({*map(_name, new)}, *OTHER_TEXT)]
-    unused = [edit for edit in new if not any(times_named(_name(edit), text) for text in others)]
+    mentions = names_among({*map(_name, new)}, others)
+    unused = [edit for edit in new if not mentions[_name(edit)]]
     owners = {(edit.file.path, edit.name) for edit in unused}
     unused = [edit for edit in unused if (edit.file.path, edit.name.rpartition(".")[0]) not in owners]
     groups: dict[Severity, list[Edit]] = {}

@@ -6,7 +6,7 @@ inside a string or a bracket fails, and the caller reads the file whole.
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from reviewer.units.python.walker import walk
 Parser = Callable[[str], ast.Module]
 
 _MAX_CACHED_CHARACTERS = 12_000_000
-_FIRST_METHOD = re.compile(r"\n( +)(?:def |async def |@)")
+_INDENT = re.compile(r"\n( +)[^\s#]")
 _AFTER_CLASS = re.compile(r"\n(?=[A-Za-z_])")
 _CLASS_LINE = re.compile(r"^class ", re.MULTILINE)
 
@@ -66,15 +66,20 @@ def _definition_start(indent: str) -> re.Pattern[str]:
     return re.compile(rf"\n{indent}(?:def |async def |class |@)")
 
 
+def _outside_strings(pattern: re.Pattern[str], text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """Tests and docstrings quote code. One cut inside such a string would cost a parse of the whole file."""
+    quotes = 0
+    for match in pattern.finditer(text, start):
+        quotes, start = quotes + text.count('"""', start, match.start()), match.start()
+        if quotes % 2 == 0:
+            yield match
+
+
 def _split(text: str, indent: str) -> list[str]:
     """Cut before each definition at this indentation, or before its first decorator."""
-    starts, quotes, counted_to = [0], 0, 0
+    starts = [0]
     decorated = text.startswith(indent + "@")
-    for match in _definition_start(indent).finditer(text):
-        # Tests and docstrings quote code. One cut inside such a string would cost a parse of the whole file.
-        quotes, counted_to = quotes + text.count('"""', counted_to, match.start()), match.start()
-        if quotes % 2:
-            continue
+    for match in _outside_strings(_definition_start(indent), text):
         if not decorated:
             starts.append(match.start() + 1)
         decorated = match[0][-1] == "@"
@@ -85,13 +90,13 @@ def _split_class(chunk: str) -> tuple[list[str], str, str]:
     """A class's pieces, their indentation, and the statements after it. Anything else stays whole."""
     class_line = chunk.startswith(("class ", "@")) and _CLASS_LINE.search(chunk)
     if class_line:
-        after = _AFTER_CLASS.search(chunk, class_line.end())
+        after = next(_outside_strings(_AFTER_CLASS, chunk, class_line.end()), None)
         end = after.end() if after else len(chunk)
-        if method := _FIRST_METHOD.search(chunk, class_line.end(), end):
-            pieces = _split(chunk[:end], method[1])
+        if body := _INDENT.search(chunk, class_line.end(), end):
+            pieces = _split(chunk[:end], body[1])
             # The header keeps the first method, so that it has a body.
             if len(pieces) > 2:
-                return [pieces[0] + pieces[1], *pieces[2:]], method[1], chunk[end:]
+                return [pieces[0] + pieces[1], *pieces[2:]], body[1], chunk[end:]
     return [chunk], "", ""
 
 
