@@ -12,20 +12,20 @@ def path_of(number: int) -> str:
     return f"src/part_{number // FILES_A_FOLDER}/module_{number}.py"
 
 
-def module(number: int, version: int = 0) -> str:
-    """120 lines. Each version edits one function, and adds one."""
+def module(number: int, version: int, added: int) -> str:
+    """120 lines. Each version edits one function, which calls the added one."""
     return "".join(
         f"def step_{number}_{n}(items, limit={n}):\n"
         f"    kept = [item.size * {number} for item in items if item.size > limit]\n"
         f"    if len(kept) > {n + (version if n == 3 else 0)}:\n"
         f"        return sorted(kept, key=lambda size: size % {n + 2})[:limit]\n"
-        f"    return step_{number}_{max(n - 1, 0)}(items[1:], limit + len(kept))\n\n"
-        for n in range(FUNCTIONS_A_FILE + bool(version))
+        f"    return step_{number}_{FUNCTIONS_A_FILE if added and n == 3 else max(n - 1, 0)}(items[1:], limit + len(kept))\n\n"
+        for n in range(FUNCTIONS_A_FILE + added)
     )
 
 
-def modules(numbers: Iterable[int], version: int = 0) -> dict[str, str]:
-    return {path_of(number): module(number, version) for number in numbers}
+def modules(numbers: Iterable[int], version: int = 0, added: int = 0) -> dict[str, str]:
+    return {path_of(number): module(number, version, added) for number in numbers}
 
 
 def _commit(branch: str, files: Mapping[str, str], start: str = "") -> str:
@@ -35,11 +35,11 @@ def _commit(branch: str, files: Mapping[str, str], start: str = "") -> str:
 
 
 def build(folder: Path, *, files: int, history: int = 0, changed: int = 3, branches: int = 1) -> Path:
-    """`main` has that many files and past changes, and each branch `change-N` edits `changed` files."""
+    """`main` has that many files and past changes, and each branch adds a function to `changed` files."""
     stream = [_commit("main", modules(range(files)))]
     stream += [_commit("main", modules([n % files], version=n + 1)) for n in range(history)]
     stream += [
-        _commit(f"change-{n}", modules(range(changed), version=history + n + 1), start="main")
+        _commit(f"change-{n}", modules(range(changed), version=history + n + 1, added=1), start="main")
         for n in range(branches)
     ]
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)

@@ -24,7 +24,7 @@ OTHER_TEXT = (
     "*Procfile",
 )
 # Copies are mostly made from close by, and reading every file of a very large tree takes seconds.
-MAX_NEARBY_FILES = 2000
+MAX_NEARBY_FILES = 500
 # With more, one pass over every word is quicker than a search for each.
 _FEW_NAMES = 50
 

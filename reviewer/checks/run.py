@@ -10,7 +10,7 @@ from reviewer.checks.names import STATIC_CHECKS
 from reviewer.checks.scene import Scene
 from reviewer.cores import spread
 from reviewer.errors import ReviewerError
-from reviewer.prose import code
+from reviewer.prose import code, count
 from reviewer.results import SEVERITIES, Finding
 from reviewer.units.languages import LANGUAGES
 
@@ -35,7 +35,12 @@ def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
     done = spread(lambda check: _run(*check, scene), wanted, weights)
     findings = [*from_tests, *(finding for checked in done for finding in checked.findings)]
     graded = sorted(grade(findings, scene), key=lambda finding: SEVERITIES.index(finding.severity))
-    return Checked(tuple(graded), tuple(note for checked in done for note in checked.notes))
+    notes = [note for checked in done for note in checked.notes]
+    if scene.unread_files:
+        notes.append(
+            f"The checks left out {count(scene.unread_files, 'Python file')}: this change is too large."
+        )
+    return Checked(tuple(graded), tuple(notes))
 
 
 def _run(name: str, module: str, scene: Scene) -> Checked:

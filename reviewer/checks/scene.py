@@ -7,6 +7,7 @@ from reviewer.checks.python_edits import Edit, PythonFile, python_edits
 from reviewer.checks.source import Source
 from reviewer.git.change import Change
 from reviewer.git.search import files_holding
+from reviewer.limits import MAX_CHECKED_FILES
 from reviewer.results import Role
 from reviewer.settings import Settings
 from reviewer.units.comparison import Comparison
@@ -27,8 +28,20 @@ class Scene:
     @cached_property
     def python_files(self) -> list[PythonFile]:
         """Those that parse on both sides, that people wrote, and that are more than reformatted."""
+        chosen = self._python_sources
+        if self.unread_files:
+            chosen = sorted(chosen, key=lambda pair: (pair[0].role != "test", -pair[1].edits.churn))
+            chosen = sorted(chosen[:MAX_CHECKED_FILES], key=lambda pair: pair[0].path)
+        return [PythonFile(*pair) for pair in chosen]
+
+    @property
+    def unread_files(self) -> int:
+        return max(0, len(self._python_sources) - MAX_CHECKED_FILES)
+
+    @cached_property
+    def _python_sources(self) -> list[tuple[Source, Comparison]]:
         return [
-            PythonFile(file, file.comparison)
+            (file, file.comparison)
             for file in self.files
             if file.language == "python" and file.is_handwritten and file.comparison
             if not file.comparison.same_tree or file.status == "renamed"

@@ -63,3 +63,11 @@ def test_every_check_has_its_place_in_the_docs():
     pages = "".join(page.read_text(encoding="utf-8") for page in (docs / "checks").glob("*.md"))
     assert set(re.findall(r"^#+ `?([a-z-]+)`?$", pages, re.MULTILINE)) >= set(STATIC_CHECKS)
     assert [name for name in GATE_CHECKS if name not in (docs / "tests.md").read_text(encoding="utf-8")] == []
+
+
+def test_past_the_limit_on_files_tests_are_checked_first(repo, monkeypatch):
+    monkeypatch.setattr("reviewer.checks.scene.MAX_CHECKED_FILES", 2)
+    files = {"a.py": "one\n", "b.py": "two + two\n", "test_c.py": "three\n"}
+    review = repo.change({"README": ""}, files).review(tests=False, history=False)
+    assert [finding.path for finding in review.findings] == ["b.py", "test_c.py"]
+    assert review.notes == ("The checks left out 1 Python file: this change is too large.",)

@@ -3,6 +3,7 @@
 import ast
 from functools import cache
 from itertools import groupby
+from sys import intern
 from typing import Any, NamedTuple
 
 from reviewer.units.outline import END_BLOCK, MODULE, Part, digest
@@ -89,7 +90,7 @@ class _Run:
 
     def flush(self) -> None:
         if self.tree:
-            units, tree = tuple(self.units), digest(self.tree)
+            units, tree = tuple(map(intern, self.units)), digest(self.tree)
             self.parts.append(
                 Part(self.owner, self.opens, units, tree, self.branches, self.line, self.end_line)
             )
