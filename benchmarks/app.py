@@ -5,11 +5,10 @@ python -m benchmarks.app PATH
 
 import random
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -17,6 +16,7 @@ from statistics import median, quantiles
 import click
 
 from benchmarks.hosting import copy_commit, copy_history
+from benchmarks.memory import watch_memory
 from tests.support.app import INSTALLATION, App, supply_delivery_log, wait_for
 from tests.support.emulator import HostedRepository
 from tests.support.emulator_server import running_emulator
@@ -65,28 +65,6 @@ def send_shuffled(deliveries: list[Delivery], url: str) -> list[float]:
 
     with ThreadPoolExecutor(SENDERS) as senders:
         return list(senders.map(milliseconds, random.Random(0).sample(deliveries, len(deliveries))))
-
-
-def family_megabytes(pid: int) -> float:
-    """Proportional set size, so pages that the processes share count once."""
-    with suppress(OSError, IndexError):
-        own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]) / 1024
-        children = [
-            int(n) for file in Path(f"/proc/{pid}/task").glob("*/children") for n in file.read_text().split()
-        ]
-        return own + sum(map(family_megabytes, children))
-    return 0
-
-
-def watch_memory(pid: int) -> list[float]:
-    def sample() -> None:
-        while True:
-            samples.append(family_megabytes(pid))
-            time.sleep(0.2)
-
-    samples: list[float] = []
-    threading.Thread(target=sample, daemon=True).start()
-    return samples
 
 
 def flood(app: App, origin: Repo, hosted: HostedRepository, pulls: list[Pull]) -> list[float]:

@@ -3,6 +3,7 @@
 python -m benchmarks.scale
 """
 
+import subprocess
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.memory import watch_memory
 from benchmarks.synthetic import build
 from benchmarks.timing import REVIEWER, Cost, cold, cost, medians
 
@@ -17,7 +19,12 @@ REVIEW = [*REVIEWER, "review", "--no-tests"]
 
 
 def changed_files(folder: Path, size: int) -> Callable[[], Cost]:
-    return partial(cost, REVIEW, build(folder, files=size, changed=size))
+    with subprocess.Popen(
+        REVIEW, cwd=build(folder, files=size, changed=size), stdout=subprocess.DEVNULL
+    ) as review:
+        memory = watch_memory(review.pid)
+    click.echo(f"A review of {size:,} changed files peaks at {max(memory):.0f} MB, in all its processes.")
+    return partial(cost, REVIEW, folder)
 
 
 def past_changes(folder: Path, size: int) -> Callable[[], Cost]:

@@ -14,12 +14,13 @@ def path_of(number: int) -> str:
 
 def module(number: int, version: int, added: int) -> str:
     """120 lines. Each version edits one function, which calls the added one."""
+    calls = {3: FUNCTIONS_A_FILE} if added else {}
     return "".join(
         f"def step_{number}_{n}(items, limit={n}):\n"
         f"    kept = [item.size * {number} for item in items if item.size > limit]\n"
         f"    if len(kept) > {n + (version if n == 3 else 0)}:\n"
         f"        return sorted(kept, key=lambda size: size % {n + 2})[:limit]\n"
-        f"    return step_{number}_{FUNCTIONS_A_FILE if added and n == 3 else max(n - 1, 0)}(items[1:], limit + len(kept))\n\n"
+        f"    return step_{number}_{calls.get(n, 0)}(items[1:], limit + len(kept))\n\n"
         for n in range(FUNCTIONS_A_FILE + added)
     )
 

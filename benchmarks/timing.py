@@ -17,11 +17,9 @@ Command = Sequence[str | Path]
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
-    # Of its largest process.
-    megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU, {self.megabytes:.0f} MB)"
+        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU)"
 
 
 def cost(command: Command, folder: Path) -> Cost:
@@ -33,7 +31,7 @@ def cost(command: Command, folder: Path) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(time.monotonic() - started, usage.ru_utime + usage.ru_stime)
 
 
 def medians(*runs: Callable[[], Cost], times: int) -> list[Cost]:
