@@ -68,7 +68,7 @@ def send_shuffled(deliveries: list[Delivery], url: str) -> list[float]:
 
 
 def flood(app: App, origin: Repo, hosted: HostedRepository, pulls: list[Pull]) -> list[float]:
-    """Ten deliveries each: four before a push and six after it, of which four are duplicates."""
+    """Ten deliveries each: four before a push and six after it, of which three are duplicates."""
     early = [delivery(hosted, pull, action) for pull in pulls for action in ("opened", "labeled", "edited")]
     answers = send_shuffled(early + early[::3], app.url)
     for pull in pulls:

@@ -5,7 +5,7 @@ from reviewer.errors import ReviewerError
 MAX_FILE_BYTES = 2 * 2**20
 MAX_CHANGED_FILES = 50_000
 # The checks hold syntax trees of all of them at once.
-MAX_CHECKED_FILES = 800
+MAX_CHECKED_FILES = 600
 MAX_SOURCE_BYTES = 100 * 2**20
 
 

@@ -17,6 +17,8 @@ from reviewer.units.languages import LANGUAGES
 # For each changed file, where most checks cost 1.
 _COSTS = {"undefined-name": 6, "stale-caller": 10}
 _COST_WORTH_A_PROCESS = 100
+# A helper ends up with its own copy of the syntax trees.
+_MAX_SHARED_FILES = 300
 
 
 class Checked(NamedTuple):
@@ -28,7 +30,8 @@ def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
     wanted = [
         (name, module) for name, module in _modules(scene) if not is_off_everywhere(name, scene.settings)
     ]
-    weights = [len(scene.python_files) * _COSTS.get(name, 1) / _COST_WORTH_A_PROCESS for name, _ in wanted]
+    files = len(scene.python_files) if len(scene.python_files) <= _MAX_SHARED_FILES else 0
+    weights = [files * _COSTS.get(name, 1) / _COST_WORTH_A_PROCESS for name, _ in wanted]
     # Every process would otherwise parse them anew. A failure comes again in the checks, which report it.
     with suppress(Exception):
         scene.edits()
