@@ -25,7 +25,7 @@ def test_a_shallow_merge_checkout_gives_the_real_head_and_merge_base(project, pe
     assert int(ended.outputs["net-units"]) == int(ended.outputs["churn"]) == report["files"][0]["churn"] > 0
     assert "1 test passes" in ended.summary
     assert ["1 test passes" in comment for comment in project.comments] == [True]
-    assert "file=double.py,line=1" in ended.annotations[0]
+    assert "file=double.py,line=2" in ended.annotations[0]
     assert (clone.path / ".git/config").read_text() == config
     assert not clone.git("for-each-ref")
 
