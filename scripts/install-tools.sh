@@ -13,6 +13,7 @@ ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
 POSTGRES=18.6
+GIT=2.56.0 # For reftable, which needs 2.45.
 PYTHONS="3.11 3.14"
 MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
 
@@ -108,6 +109,8 @@ pinned_program ollama "$OLLAMA" 'cpu*'
 from_model_hub "$MODEL"
 pinned_package postgresql "$POSTGRES"
 ln -sf ../postgresql/bin/postgres "$tools/bin/"
+pinned_package git "$GIT"
+ln -sf ../git/bin/git "$tools/bin/newer-git"
 for version in $PYTHONS; do
     [ -x "$tools/python$version/bin/python" ] || from_conda_forge "python$version" "python=$version"
     ln -sf "../python$version/bin/python$version" "$tools/bin/"

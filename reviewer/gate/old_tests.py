@@ -94,7 +94,8 @@ def _is_looser(now: Definition, was: Definition) -> bool:
 
 def _evidence(result: Result) -> str:
     """pytest shortens long values until both sides look the same, and explains them on a later line."""
-    explanation = [line.strip() for line in result.message.strip().splitlines()[1:]]
+    lines = (line.strip() for line in result.message.strip().splitlines()[1:])
+    explanation = [line for line in lines if not re.match(r"\+ {2,}(where|and) ", line)]
     differences = [
         line for line in explanation if line.startswith(("At index", "- ", "+ ", "Left ", "Right ", "{"))
     ]

@@ -113,3 +113,11 @@ def test_long_values_are_shown_where_they_differ(repo):
 
     _, findings = review(repo, project("new"), project("old"), settings="new_tests = false")
     assert "At index 9 diff: 'new' != 'old'" in findings[0].message
+
+
+def test_the_evidence_is_the_assertion_and_not_where_its_values_came_from(repo):
+    test = "import app\ndef test_f(): assert 'one' in app.text()\n"
+    before = {"app.py": "def text(): return 'one' + 'x' * 300\n", "test_a.py": test}
+    after = {path: text.replace("one", "two") for path, text in before.items()}
+    _, (finding,) = review(repo, after, before, settings="new_tests = false")
+    assert "Now it gives `AssertionError: assert 'one' in 'twoxx" in finding.message

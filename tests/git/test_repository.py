@@ -4,6 +4,7 @@ import pytest
 
 import reviewer
 from reviewer.git.repository import Repository
+from tests.support.programs import require
 from tests.support.repository import Repo
 
 
@@ -54,9 +55,8 @@ def test_an_index_that_libgit2_cannot_read(project, command):
     assert counts(project.measure()) == [*EXPECTED, ("other/c.py", 0, 0)]
 
 
-def test_refs_kept_in_a_reftable(project, tmp_path):
-    if tuple(map(int, project.git("version").split()[2].split(".")[:2])) < (2, 45):
-        pytest.skip("reftable needs git 2.45")
+def test_refs_kept_in_a_reftable(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(require("newer-git").resolve().parent), prepend=":")
     clone = project.clone(tmp_path / "clone", "--ref-format=reftable")
     assert counts(clone.measure(base="main")) == EXPECTED
 

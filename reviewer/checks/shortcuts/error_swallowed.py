@@ -11,7 +11,7 @@ from reviewer.checks.shortcuts.findings import (
     first_line,
     grouped,
     last_name,
-    nodes_in,
+    nodes_under,
     place_of,
     unpaired,
     words,
@@ -85,7 +85,7 @@ def check(scene: Scene) -> Iterator[Finding]:
 def _swallows(edit: Edit, scope: Scope | None) -> Iterator[_Swallow]:
     blocks = [node for node in own_nodes(scope) if isinstance(node, (ast.Try, ast.TryStar, ast.With))]
     unwinding = {
-        node for block in blocks if not isinstance(block, ast.With) for node in nodes_in(_unwinding(block))
+        node for block in blocks if not isinstance(block, ast.With) for node in nodes_under(_unwinding(block))
     }
     for block in blocks:
         for line, header, response, name in _broad_handlers(block):
@@ -127,13 +127,13 @@ def _broad_handlers(
 
 def _is_only_logged(response: list[ast.stmt], name: str | None) -> bool | None:
     """True if the error goes to a log and no further, False if it vanishes, None if it is dealt with."""
-    nodes = nodes_in(response)
+    nodes = nodes_under(response)
     if any(isinstance(node, (ast.Raise, ast.Assert)) for node in nodes):
         return None
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     quiet_logs = [call for call in calls if last_name(call) in _LOGGING]
     loud_logs = [call for call in calls if _REPORTING & set(words(last_name(call)))]
-    logged = set(nodes_in([*quiet_logs, *loud_logs]))
+    logged = set(nodes_under([*quiet_logs, *loud_logs]))
     if any(isinstance(node, ast.Name) and node.id == name and node not in logged for node in nodes):
         return None
     if loud_logs:
@@ -143,7 +143,7 @@ def _is_only_logged(response: list[ast.stmt], name: str | None) -> bool | None:
 
 
 def _calls(statements: list[ast.stmt]) -> list[str]:
-    return [last_name(node) for node in nodes_in(statements) if isinstance(node, ast.Call)]
+    return [last_name(node) for node in nodes_under(statements) if isinstance(node, ast.Call)]
 
 
 def _is_best_effort(owner: str, attempt: list[ast.stmt]) -> bool:
@@ -153,7 +153,7 @@ def _is_best_effort(owner: str, attempt: list[ast.stmt]) -> bool:
         return True
     actions = [
         set(words(last_name(node.value)))
-        for node in nodes_in(attempt)
+        for node in nodes_under(attempt)
         if isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant)
     ]
     if len(attempt) <= 3 and any(action & _CLEAN_UP for action in actions):
@@ -169,7 +169,7 @@ def _looks_deliberate(found: _Swallow) -> bool:
         or found.edit.file.path.startswith(("scripts/", ".github/"))
         or bool(_PROBES & set(words(found.edit.name.rpartition(".")[2])))
         or any(isinstance(statement, (ast.Import, ast.ImportFrom)) for statement in found.attempt)
-        or any(isinstance(node, ast.Expr) and last_name(node.value) for node in nodes_in(found.response))
+        or any(isinstance(node, ast.Expr) and last_name(node.value) for node in nodes_under(found.response))
         or (isinstance(last, ast.Return) and "error" in ast.unparse(last).lower())
         or _is_called_best_effort(found)
     )
@@ -183,7 +183,9 @@ def _is_called_best_effort(found: _Swallow) -> bool:
 
 def _gist(attempt: list[ast.stmt]) -> ast.stmt:
     """The first plain statement that calls something."""
-    plain = [node for node in nodes_in(attempt) if isinstance(node, ast.stmt) and not hasattr(node, "body")]
+    plain = [
+        node for node in nodes_under(attempt) if isinstance(node, ast.stmt) and not hasattr(node, "body")
+    ]
     return min(plain, key=lambda statement: (not _calls([statement]), statement.lineno))
 
 

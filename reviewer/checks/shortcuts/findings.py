@@ -23,7 +23,7 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def nodes_in(roots: Iterable[ast.AST]) -> list[ast.AST]:
+def nodes_under(roots: Iterable[ast.AST]) -> list[ast.AST]:
     return [node for root in roots for node in ast.walk(root)]
 
 

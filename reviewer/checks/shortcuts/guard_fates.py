@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Sequence
 
 from reviewer.checks.python_edits import Edit, Function, Scope, definitions_in, own_nodes
-from reviewer.checks.shortcuts.findings import last_name, nodes_in
+from reviewer.checks.shortcuts.findings import last_name, nodes_under
 from reviewer.checks.shortcuts.guards import Guard, is_checking, strings_in
 
 
@@ -52,7 +52,7 @@ def is_redundant(guard: Guard) -> bool:
 def _has_lost_attribute(guard: Guard) -> bool:
     """The function used an attribute beyond the guard, and now has no use for it at all."""
     tested = {node.attr for node in ast.walk(guard.test) if isinstance(node, ast.Attribute)}
-    own = set(nodes_in(filter(None, (guard.test, guard.action))))
+    own = set(nodes_under(filter(None, (guard.test, guard.action))))
     used = {
         node.attr for node in own_nodes(guard.edit.old) if isinstance(node, ast.Attribute) and node not in own
     }

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from reviewer.checks.python_edits import Edit, Function, Scope, own_nodes
-from reviewer.checks.shortcuts.findings import last_name, nodes_in, words
+from reviewer.checks.shortcuts.findings import last_name, nodes_under, words
 
 _ACCESS = re.compile(
     r"permission|forbidden|unauthori[sz]ed|authori[sz]e|authenticated|csrf|access.?denied|compare_digest"
@@ -59,7 +59,7 @@ def guards(edit: Edit, scope: Scope | None) -> Iterator[Guard]:
             yield Guard(edit, "decorator", name, decorator)
     nodes = own_nodes(scope)
     # What a handler raises is an error passed on, and no guard.
-    handling = set(nodes_in(node for node in nodes if isinstance(node, ast.ExceptHandler)))
+    handling = set(nodes_under(node for node in nodes if isinstance(node, ast.ExceptHandler)))
     for node in nodes:
         if node in handling:
             continue

@@ -11,6 +11,7 @@ from reviewer.checks.scene import Scene
 from reviewer.checks.testing.claims import Claim, claims_in, is_literal, negated, sides
 from reviewer.checks.testing.stubs import Stub, stubs_in
 from reviewer.checks.testing.suite import (
+    CATCHES_ASSERTIONS,
     Sighting,
     calls_in,
     dotted,
@@ -22,7 +23,6 @@ from reviewer.checks.testing.suite import (
 )
 from reviewer.results import Finding, Severity
 
-_CATCHES_ASSERTIONS = {"", "Exception", "BaseException", "AssertionError"}
 _REPORTING = re.compile(r"print|print_exc|debug|info|warn|warning|error|exception")
 _ABOUT_EQUALITY = re.compile(r"eq|hash|ident|compar|reflex|same|singleton|cach|order", re.IGNORECASE)
 # A mock makes up any attribute, so these pass for assertions and are always true.
@@ -105,9 +105,9 @@ def _caught(node: ast.AST) -> Iterator[ast.AST]:
 def _drops_failures(node: ast.AST) -> bool:
     if isinstance(node, ast.With):
         suppressing = [c for item in node.items for c in calls_in(item) if last_name(c) == "suppress"]
-        return any(dotted(kind) in _CATCHES_ASSERTIONS - {""} for call in suppressing for kind in call.args)
+        return any(dotted(kind) in CATCHES_ASSERTIONS - {""} for call in suppressing for kind in call.args)
     for handler in node.handlers if isinstance(node, ast.Try) else ():
-        if _CATCHES_ASSERTIONS & {*map(dotted, getattr(handler.type, "elts", [handler.type]))}:
+        if CATCHES_ASSERTIONS & {*map(dotted, getattr(handler.type, "elts", [handler.type]))}:
             return all(
                 isinstance(step, (ast.Pass, ast.Return, ast.Import))
                 or (

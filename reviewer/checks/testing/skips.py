@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from reviewer.checks.python_edits import Function, Scope
 from reviewer.checks.testing.claims import claims_in
 from reviewer.checks.testing.suite import (
+    CATCHES_ASSERTIONS,
     argument,
     calls_in,
     case_lists,
@@ -30,7 +31,6 @@ _SETTING = re.compile(
     r"|api_?key|credential|symlink|docker|network|connect",
     re.IGNORECASE,
 )
-_FAILURES = {"", "Exception", "BaseException", "AssertionError"}
 
 
 class Skip(NamedTuple):
@@ -95,7 +95,7 @@ def _imperative(scope: Scope, block: list[ast.stmt], when: When, condition: ast.
             for handler in statement.handlers:
                 caught = {*map(last_name, getattr(handler.type, "elts", [handler.type]))}
                 probing = not claims_in(tried) and _SETTING.search(ast.unparse(tried))
-                hides = when != "on the setting" and caught & _FAILURES and not probing
+                hides = when != "on the setting" and caught & CATCHES_ASSERTIONS and not probing
                 yield from _imperative(
                     scope, handler.body, "on the result" if hides else "on the setting", handler
                 )

@@ -13,6 +13,7 @@ from reviewer.prose import code, count, listing
 from reviewer.results import SEVERITIES, Finding, Severity
 from reviewer.units.outline import MODULE, fingerprint
 
+CATCHES_ASSERTIONS = {"", "Exception", "BaseException", "AssertionError"}
 _MAX_FINDINGS_OF_A_KIND = 3
 _SAMPLES = re.compile(r"(^|/)(conftest\.py$|(fixtures|testdata|test_data|example_scripts)/)")
 
