@@ -115,6 +115,12 @@ class Reviewer:
                 annotating &= posted.outcome != "deferred"
             except PostingRefused:
                 remark = remark or "GitHub refused the comment. The conversation may be locked."
+            except (Unavailable, CredentialsRejected):
+                raise
+            except ReviewerError as error:
+                # The verdict still stands, and a neutral check would let a blocked change through.
+                log.warning("No comment: %s", error)
+                remark = remark or "GitHub refused the comment. The App's operator has the cause in the log."
         body = markdown.render(review, github.location.web_url)
         # The digest is stored last, so a job that is killed before this starts over.
         check.conclude(

@@ -178,3 +178,11 @@ def test_on_postgres_two_workers_share_the_work_and_take_over(own_app, proxy):
         assert_reviewed_once(project.push({"more.py": "more = 1\n"}).settle())
         assert "is gone" in app.log
         assert comments_created(proxy) == 1
+
+
+@pytest.mark.parametrize("status", [403, 422])
+def test_a_refused_comment_leaves_the_verdict_in_the_check(project, proxy, status):
+    proxy.fail("POST", "/comments$", status, times=1000)
+    project.open().hosted.add_check(project.head, "tests", "failure")
+    assert project.settle().check["conclusion"] == "failure"
+    assert "refused the comment" in project.check["output"]["summary"]
