@@ -81,7 +81,7 @@ def _stored_identity(path: Path) -> Identity:
         return (
             msgspec.json.decode(path.read_text("utf-8-sig"), type=Identity) if path.exists() else Identity()
         )
-    except ValueError as error:
+    except (ValueError, msgspec.DecodeError) as error:
         raise ReviewerError(
             f"{code(str(path))} cannot be read ({error}). Restore it, or delete it and set "
             "REVIEWER_APP_ID and REVIEWER_APP_SECRET."

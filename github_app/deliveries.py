@@ -94,7 +94,7 @@ def jobs_for(event: str, delivery: str, body: bytes) -> list[Job]:
         if msgspec.json.decode(body, type=_Envelope).action not in EVENTS.get(event, ()):
             return []
         payload = msgspec.json.decode(body, type=_Payload)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise BadPayload(str(error)) from None
     if payload.installation is None:
         return []

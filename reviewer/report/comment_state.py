@@ -64,5 +64,5 @@ def read_state(body: str) -> CommentState:
 def _read_jobs(stored: str) -> tuple[JobResult, ...]:
     try:
         return msgspec.json.decode(b64decode(stored), type=tuple[JobResult, ...])
-    except (ValueError, RecursionError):
+    except (ValueError, msgspec.DecodeError, RecursionError):
         return ()
