@@ -17,11 +17,12 @@ import click
 
 from benchmarks.hosting import copy_commit, copy_history
 from benchmarks.memory import watch_memory
-from tests.support.app import INSTALLATION, App, supply_delivery_log, wait_for
+from tests.support.app import INSTALLATION, App, supply_delivery_log
 from tests.support.emulator import HostedRepository
 from tests.support.emulator_server import running_emulator
 from tests.support.git_server import GitServer
 from tests.support.repository import Repo
+from tests.support.waiting import wait_for
 from tests.support.webhooks import Delivery
 from tests.support.workflow import BY_AI
 

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from github_app.locks import lock
 from reviewer.errors import ReviewerError
@@ -70,10 +70,8 @@ class Mirrors:
             return True
         return False
 
-    @contextmanager
-    def _in_use(self, mirror: Path, *, shared: bool) -> Iterator[None]:
-        with lock(self._lock_file(mirror, "use"), shared=shared, wait=shared):
-            yield
+    def _in_use(self, mirror: Path, *, shared: bool) -> BinaryIO:
+        return lock(self._lock_file(mirror, "use"), shared=shared, wait=shared)
 
     def _lock_file(self, mirror: Path, purpose: str) -> Path:
         return self._folder.parent / "locks" / f"{mirror.stem}.{purpose}"

@@ -17,7 +17,7 @@ from hooks.clock import Clock, OutOfTime, until
 from hooks.memory import PassedTrees
 from hooks.refs import PushedBranch, from_git, from_pre_commit
 from reviewer.authorship.marks import find_authorship
-from reviewer.baseline.benchmark import local_benchmark
+from reviewer.baseline.benchmark import left_out, local_benchmark
 from reviewer.cli.console import progress_display
 from reviewer.errors import ReviewerError
 from reviewer.gate.gate import run_gate
@@ -136,7 +136,7 @@ class _Push:
                 try:
                     benchmark = local_benchmark(self._repository, result.change.base, self._settings)
                 except ReviewerError as error:
-                    result.remarks.append(f"The benchmark is left out. {error}")
+                    result.remarks.append(left_out(error))
                 result.review = review(benchmark=benchmark)
                 return
             result.remarks.append("No time was left for history; `reviewer baseline` measures the rest.")

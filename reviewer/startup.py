@@ -10,7 +10,7 @@ _YOUNG_OBJECTS = 200_000
 
 
 def own_process() -> None:
-    # Syntax trees hold no cycles, and looking for some takes a third of the time, at the exit too.
+    # Syntax trees hold no cycles, and looking for some is slow, at the exit too.
     gc.set_threshold(_YOUNG_OBJECTS)
     atexit.register(gc.freeze)
     cores.use_all()

@@ -9,6 +9,9 @@ from pathlib import Path
 from cmarkgfm import Options, github_flavored_markdown_to_html
 from playwright.sync_api import sync_playwright
 
+from benchmarks.hosting import copy_commit
+from tests.support.repository import Repo
+
 IMAGES = Path(__file__).parents[1] / "docs/images"
 CHANGES = 8
 _COMMENT_PAGE = """<meta charset="utf-8"><style>
@@ -27,23 +30,14 @@ def comment_page() -> str:
 
 def triage_page() -> str:
     with tempfile.TemporaryDirectory() as folder:
-
-        def git(*arguments: str) -> str:
-            return subprocess.check_output(["git", "-C", folder, *arguments], text=True).strip()
-
-        git("clone", "--quiet", "--shared", str(IMAGES.parents[1]), ".")
-        # Copies, since a change that is merged already is empty.
-        identity, names = ("-c", "user.name=Demo", "-c", "user.email=demo@example.com"), []
-        for commit in git(
-            "rev-list", "--first-parent", "--abbrev-commit", f"-{CHANGES}", "HEAD", "--", "reviewer/*.py"
-        ).split():
-            title = git("log", "-1", "--format=%B", commit)
-            git(
-                "branch",
-                f"change/{commit}",
-                git(*identity, "commit-tree", f"{commit}^{{tree}}", f"-p{commit}^", "-m", title),
-            )
+        clone, names = Repo(folder), []
+        clone.git("clone", "--quiet", "--shared", IMAGES.parents[1], ".")
+        latest = ("--first-parent", "--abbrev-commit", f"-{CHANGES}", "HEAD", "--", "reviewer/*.py")
+        for commit in clone.git("rev-list", *latest).split():
+            # A copy, since a change that is merged already is empty.
+            copy = copy_commit(clone, commit, clone.git("log", "-1", "--format=%B", commit), f"{commit}^")
             names.append(f"change/{commit}")
+            clone.git("branch", names[-1], copy)
         triage = [sys.executable, "-m", "reviewer", "triage", "--format=html", *names]
         return subprocess.check_output(triage, cwd=folder, text=True)
 

@@ -9,6 +9,7 @@ import pygit2
 from pygit2.enums import DeltaStatus, DiffFind, DiffOption
 
 from reviewer.git.fetch import fetch_objects
+from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Blob, Snapshot
 from reviewer.git.trees import differing_entries
@@ -113,10 +114,7 @@ def _with_renames(files: list[ChangedFile], old: Snapshot, new: Snapshot) -> lis
         return files
     for delta in diff.deltas:
         if delta.status == DeltaStatus.RENAMED:
-            source, target = (
-                by_path[side.raw_path.decode(errors="backslashreplace")]
-                for side in (delta.old_file, delta.new_file)
-            )
+            source, target = (by_path[printable(side.raw_path)] for side in (delta.old_file, delta.new_file))
             # `a.py` to `a.py.bak` takes code away, however alike the two files are.
             if (source.status, target.status) == ("deleted", "added") and is_comparable(
                 source.path, target.path

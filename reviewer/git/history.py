@@ -53,7 +53,7 @@ def first_parent_line(repository: Repository, tip: str, limit: int) -> list[str]
 
 
 def first_parent_steps(repository: Repository, tip: str, limit: int) -> list[Step]:
-    """In one call: reading two thousand commits one by one takes five times as long."""
+    """In one call: every review reads up to two thousand of them."""
     options = ("--first-parent", f"--max-count={limit}", "--format=%H %T %P%x00%s")
     rows = repository.git("rev-list", *options, tip).split("\n")[1::2]
     fields = ((ids.split(), subject) for ids, _, subject in (row.partition("\0") for row in rows))

@@ -9,6 +9,7 @@ from pygit2.enums import FileMode
 
 from reviewer.errors import ReviewerError
 from reviewer.git.fetch import fetch_objects
+from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 
 REGULAR_MODES = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE)
@@ -29,8 +30,7 @@ def load(repository: Repository, oid: pygit2.Oid | str) -> pygit2.Object:
 
 
 def entry_name(entry: pygit2.Object) -> str:
-    """A tree entry's name, with bytes that are not UTF-8 spelled out so that it can be printed."""
-    return (entry.raw_name or b"").decode(errors="backslashreplace")
+    return printable(entry.raw_name or b"")
 
 
 class Blob:
@@ -39,7 +39,7 @@ class Blob:
     def __init__(self, repository: Repository, oid: pygit2.Oid) -> None:
         self._repository, self.oid = repository, oid
 
-    @property
+    @cached_property
     def size(self) -> int:
         try:
             return self._repository.objects.odb.read_header(self.oid)[1]
@@ -58,11 +58,7 @@ class LooseBlob(Blob):
     """Content that no repository holds."""
 
     def __init__(self, content: bytes) -> None:
-        self.data, self.oid = content, pygit2.hash(content)
-
-    @property
-    def size(self) -> int:
-        return len(self.data)
+        self.data, self.size, self.oid = content, len(content), pygit2.hash(content)
 
     def start(self, length: int) -> bytes:
         return self.data[:length]

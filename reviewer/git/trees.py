@@ -1,4 +1,4 @@
-"""Where two trees differ, read from their bytes: an object for each entry would take ten times as long."""
+"""Where two trees differ, read from their bytes: making an object for each entry is slow."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pygit2
 
+from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import load
 
@@ -34,7 +35,7 @@ def differing_entries(
         a, b = (_raw_entries(repository, tree) if tree is not None else frozenset() for tree in trees)
         before, after = dict(map(_parse, a - b)), dict(map(_parse, b - a))
         for name in sorted(before | after):
-            path = prefix + name.decode(errors="backslashreplace")
+            path = prefix + printable(name)
             was, now = before.get(name), after.get(name)
             old_folder, new_folder = (e.oid if e and S_ISDIR(e.mode) else None for e in (was, now))
             if old_folder != new_folder:

@@ -15,14 +15,15 @@ REVIEWER = [sys.executable, "-m", "reviewer"]
 REVIEW = [*REVIEWER, "review", "--format=json", "--python", sys.executable]
 # Sends SIGINT to its group, as a terminal does, at the given call after the command has started.
 INTERRUPTING = """
-import os, signal, sys
+import os, signal, sys, reviewer
 from reviewer.cli.main import main
 
 moment, calls, own = int(sys.argv.pop(1)), 0, os.getpid()
 
 def count(frame, event, _):
     global calls
-    calls += event == "call" and "reviewer" in frame.f_code.co_filename and os.getpid() == own
+    is_ours = frame.f_code.co_filename.startswith(reviewer.__path__[0])
+    calls += event == "call" and is_ours and os.getpid() == own
     if calls == moment:
         sys.setprofile(None)
         os.killpg(0, signal.SIGINT)
@@ -100,7 +101,7 @@ def test_two_reviews_at_once(project):
     assert project.json("baseline")["baselines"][0]["newly_measured"] == 0
 
 
-def test_ctrl_c_at_any_point_leaves_nothing_behind(project, temporary, tmp_path):
+def test_ctrl_c_at_any_point_leaves_nothing_behind(project, temporary):
     def interrupted_at(call):
         for cached in project.path.glob(".git/reviewer/*"):
             cached.unlink()

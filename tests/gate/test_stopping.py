@@ -4,19 +4,15 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
 from reviewer.gate import process
+from tests.support.waiting import wait_for
 
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+eventually = partial(wait_for, seconds=60)
 
 
 @pytest.fixture

@@ -8,9 +8,10 @@ import pytest
 from github_app.config import read_config
 from github_app.job import Job
 from github_app.work import Work
-from tests.support.app import INSTALLATION, supply_delivery_log, wait_for
+from tests.support.app import INSTALLATION, supply_delivery_log
 from tests.support.emulator_proxy import Answer
 from tests.support.postgres import running_postgres
+from tests.support.waiting import wait_for
 
 WRITES = [
     ("POST", "/access_tokens$"),

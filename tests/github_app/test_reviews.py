@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.support.app import wait_for
 from tests.support.emulator_server import OWNER, VISITOR
+from tests.support.waiting import wait_for
 from tests.support.workflow import DOUBLE, PASSING, START
 
 SKIPPED = {"test_calc.py": START["test_calc.py"].replace("\ndef", "import pytest\n\n@pytest.mark.skip\ndef")}

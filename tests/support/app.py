@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from uuid import uuid4
 
@@ -15,18 +14,11 @@ import sqlalchemy
 from tests.support.emulator import HostedRepository
 from tests.support.emulator_proxy import APP, Answer
 from tests.support.emulator_server import APP_IDS, free_port
+from tests.support.waiting import wait_for
 from tests.support.webhooks import SECRET, Delivery
 from tests.support.workflow import Project
 
 INSTALLATION = APP_IDS[APP]
-
-
-def wait_for(condition, explain=str, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"It never happened.\n{explain()}"
-        time.sleep(0.05)
-    return found
 
 
 class Process:

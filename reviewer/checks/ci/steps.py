@@ -59,8 +59,11 @@ def _made_optional(scene: Scene, before: list[Run], after: list[Run]) -> Iterato
             continue
         verb = "may not" if "github." in run.excuse else "cannot"
         message = f"With {code(run.excuse)}, {code(run.command, 120)} {verb} fail the build."
-        is_only_run = is_workflow(run.path) and not _runs_elsewhere(scene, run)
-        severity: Severity = "high" if was_required else "medium" if is_only_run else "low"
+        severity: Severity = "low"
+        if was_required:
+            severity = "high"
+        elif is_workflow(run.path) and not _runs_elsewhere(scene, run):
+            severity = "medium"
         yield Loosening(run.path, run.line, severity, f"{_NOUNS[run.kind]} made optional", message)
 
 

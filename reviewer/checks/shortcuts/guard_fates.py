@@ -89,15 +89,20 @@ def is_left_to_types(guard: Guard) -> bool:
 def _has_new_source(guard: Guard) -> bool:
     """What it looked at now comes from another call."""
     old, new = (
-        {
-            last_name(node.value)
-            for node in own_nodes(side)
-            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)
-            if _subjects(guard).intersection(map(last_name, node.targets))
-        }
+        {last_name(value) for value in _sources(guard, side) if isinstance(value, ast.Call)}
         for side in (guard.edit.old, guard.edit.new)
     )
     return bool(new - old)
+
+
+def _sources(guard: Guard, scope: Scope | None) -> list[ast.expr]:
+    """The values assigned to what it looks at."""
+    subjects = _subjects(guard)
+    return [
+        node.value
+        for node in own_nodes(scope)
+        if isinstance(node, ast.Assign) and subjects.intersection(map(last_name, node.targets))
+    ]
 
 
 def _is_now_required(guard: Guard) -> bool:
@@ -151,11 +156,7 @@ def has_moved(guard: Guard, arrived: Sequence[Guard], edits: Sequence[Edit]) -> 
     if guard.kind == "call" and (guard.name in names_in(guard.edit.new) or _was_inlined(guard, edits)):
         return True
     # What made the value may refuse it already.
-    new_names |= {
-        last_name(node.value)
-        for node in own_nodes(guard.edit.new)
-        if isinstance(node, ast.Assign) and _subjects(guard).intersection(map(last_name, node.targets))
-    }
+    new_names |= set(map(last_name, _sources(guard, guard.edit.new)))
     return bool(new_names) and any(
         name.rpartition(".")[2] in new_names and _raises(node, guard.name)
         for name, node in definitions_in(guard.edit.file.new.tree)

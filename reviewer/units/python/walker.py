@@ -112,7 +112,7 @@ class _Run:
                 unit = _constant(node.value)
             elif node_type is str:
                 unit = node
-            # These three are half of all the other nodes, and `_expand` takes thrice as long.
+            # These three are common, and `_expand` is slower.
             elif node_type is ast.Attribute:
                 unit = "Attribute " + node.attr
                 stack.append(node.value)
