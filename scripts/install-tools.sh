@@ -88,8 +88,10 @@ from_model_hub() {
     make --silent -C "$root" .venv/installed >&2
     "$root/.venv/bin/python" -c '
 import sys, huggingface_hub
-files = ["config.json", "generation_config.json", "model.safetensors", "special_tokens_map.json", "tokenizer*.json"]
-huggingface_hub.snapshot_download(sys.argv[1], local_dir=sys.argv[2], allow_patterns=files)
+# By name, since a mirror of the hub may not list the files of a model.
+settings = ["config", "generation_config", "special_tokens_map", "tokenizer", "tokenizer_config"]
+for file in ["model.safetensors", *(name + ".json" for name in settings)]:
+    huggingface_hub.hf_hub_download(sys.argv[1], file, local_dir=sys.argv[2])
 ' "$1" "$folder.partial" >&2 || fail "huggingface_hub could not download $1."
     mv "$folder.partial" "$folder"
 }
