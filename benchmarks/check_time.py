@@ -11,14 +11,14 @@ import time
 
 import click
 
-from reviewer.checks.names import STATIC_CHECKS
 from reviewer.checks.run import run_checks
-from reviewer.checks.scene import Scene
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_change
+from reviewer.measurement.measure import compare_files
+from reviewer.measurement.roles import assign_roles
+from reviewer.model.check_names import STATIC_CHECKS
+from reviewer.reading.reading import Reading
 from reviewer.settings import Settings
-from reviewer.units.measure import compare_files
-from reviewer.units.roles import assign_roles
 
 
 def cpu_seconds() -> float:
@@ -35,12 +35,12 @@ def main(path: str, base: str, head: str) -> None:
 
     change = find_change(repository, base, head)
     roles = assign_roles(change, settings.roles)
-    scene = Scene(change, settings, roles, compare_files(change.files, roles))
+    reading = Reading(change, settings, roles, compare_files(change.files, roles))
     seconds = {}
     for check in STATIC_CHECKS:
-        scene.settings = Settings(checks={name: "off" for name in STATIC_CHECKS if name != check})
+        reading.settings = Settings(checks={name: "off" for name in STATIC_CHECKS if name != check})
         started = cpu_seconds()
-        checked = run_checks(scene)
+        checked = run_checks(reading)
         seconds[check] = cpu_seconds() - started
         if checked.notes:
             raise click.ClickException(" ".join(checked.notes))

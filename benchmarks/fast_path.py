@@ -11,9 +11,9 @@ from reviewer.cores import spread
 from reviewer.git.change import read_change
 from reviewer.git.history import first_parent_line
 from reviewer.git.repository import Repository
+from reviewer.measurement.measure import measure_change
+from reviewer.measurement.roles import assign_roles
 from reviewer.startup import own_process
-from reviewer.units.measure import measure_change
-from reviewer.units.roles import assign_roles
 
 
 def compare(repository: Repository, commits: tuple[str, str]) -> tuple[int, bool]:

@@ -14,9 +14,9 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from reviewer.units.python.newer_syntax.client import parse_in_worker
-from reviewer.units.python.parse import parse_native
-from reviewer.units.unmeasurable import Unmeasurable
+from reviewer.languages.python.newer_syntax.client import parse_in_worker
+from reviewer.languages.python.parse import parse_native
+from reviewer.model.unmeasurable import Unmeasurable
 
 FAILURES = ("trees differ", "statement positions differ", "only libcst refuses")
 

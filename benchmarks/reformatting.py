@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
+from reviewer.languages.table import language_of
 from reviewer.units.comparison import Comparison
-from reviewer.units.languages import language_of
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -24,7 +24,7 @@ def main(original: Path, reformatted: Path) -> None:
         if language is None or not path.is_file():
             continue
         sources = path.read_bytes(), (reformatted / name).read_bytes()
-        old, new = (language.reader().read(source, name) for source in sources)
+        old, new = (language.outline(source, name) for source in sources)
         comparison = Comparison(name, old, new)
         if sources[0] == sources[1]:
             outcome = "text unchanged"

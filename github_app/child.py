@@ -10,7 +10,7 @@ import msgspec
 
 from github_app.orders import ANSWER_FILE, ORDER_FILE, Order
 from reviewer.errors import ReviewerError
-from reviewer.results import Review
+from reviewer.model.results import Review
 
 _NICENESS = 10
 _ALARM_MARGIN = 10

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from github_app.job import Job
-from reviewer.gate.ci_checks import OWN_CHECK
 from reviewer.github.location import is_full_name
+from reviewer.runners.ci_checks import OWN_CHECK
 
 COMMAND = "/review"
 # Each with the actions that matter. `status` has none.

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from reviewer.errors import ReviewerError
-from reviewer.gate.environment import for_tests
-from reviewer.gate.process import run_limited
-from reviewer.pull_request import PullRequest
-from reviewer.results import Review, TestOutcome
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Review, TestOutcome
+from reviewer.runners.environment import for_tests
+from reviewer.runners.process import run_limited
 
 ORDER_FILE, ANSWER_FILE = "order.json", "answer.json"
 

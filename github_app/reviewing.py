@@ -22,13 +22,13 @@ from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository, PostingRefused
 from reviewer.github.comment import post_review
 from reviewer.github.connection import CredentialsRejected, Unavailable
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Review, reaches
 from reviewer.prose import code
-from reviewer.pull_request import PullRequest
 from reviewer.report import markdown
 from reviewer.report.annotations import annotations
 from reviewer.report.markdown_text import inline
 from reviewer.report.summary import headline
-from reviewer.results import Review, reaches
 from reviewer.settings import Settings, read_settings
 
 # A neutral check lets a merge through, so a fetch that fails gets some more tries first.

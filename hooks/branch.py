@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from reviewer.git.change import Change
 from reviewer.git.trees import EMPTY_TREE
+from reviewer.model.results import Finding, Review, TestOutcome, Verdict
 from reviewer.prose import count, shorten
 from reviewer.report import summary
 from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped
-from reviewer.results import Finding, Review, TestOutcome, Verdict
 
 _SHOWN_ITEMS = 3
 _EVIDENCE_LENGTH = 200

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from hooks.base import pushed_change
 from hooks.branch import BranchResult
 from hooks.clock import Clock, OutOfTime, until
-from hooks.memory import PassedTrees
 from hooks.refs import PushedBranch, from_git, from_pre_commit
 from reviewer.authorship.marks import find_authorship
 from reviewer.baseline.benchmark import left_out, local_benchmark
@@ -26,10 +25,11 @@ from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot
 from reviewer.git.trees import EMPTY_TREE
+from reviewer.measurement.read import read
+from reviewer.model.results import reaches
 from reviewer.pipeline import review_change
 from reviewer.progress import Progress
 from reviewer.prose import code, visible
-from reviewer.results import reaches
 from reviewer.settings import Settings, local_settings
 
 
@@ -67,7 +67,6 @@ class _Push:
         self._repository, self._remote = repository, remote
         self._settings, self._progress = settings, progress
         self._clock = Clock(settings.hook_timeout)
-        self._passed = PassedTrees(repository, settings)
         self._late = f"time ran out (`hook_timeout` is {settings.hook_timeout:g} s)"
 
     def review(self, branches: list[PushedBranch]) -> list[BranchResult]:
@@ -98,23 +97,16 @@ class _Push:
             if settings.only_ai and not find_authorship(change, branch.name, None, settings.agents).ai:
                 result.remarks.append("Skipped: `only_ai` is set, and no AI mark was found.")
                 return
-            tree = str(change.head.tree.id)
-            if outcome := self._passed.recall(tree):
-                result.tests, result.remembered = outcome, True
-                return
-            seconds = round(self._clock.end_of_slow_work - time.monotonic(), 1)
-            if seconds <= 0:
+            if time.monotonic() >= self._clock.end_of_slow_work:
                 raise OutOfTime
-            limited = replace(settings, test_timeout=min(settings.test_timeout, seconds))
-            plan = TestPlan(deep=settings.hook_deep_runs, deadline=self._clock.end_of_slow_work)
-            gate = run_gate(change, plan, limited, self._progress)
-            outcome, result.findings = gate.outcome, gate.findings
+            plan = TestPlan(
+                deep=settings.hook_deep_runs, deadline=self._clock.end_of_slow_work, reuse_passes=True
+            )
+            gate = run_gate(read(change, settings), plan, self._progress)
+            outcome, result.findings, result.remembered = gate.outcome, gate.hits, gate.reused
             if outcome.status == "unconfirmed" and time.monotonic() >= self._clock.end_of_slow_work:
                 outcome = replace(outcome, reason=self._late)
             result.tests = outcome
-            # What the extra runs found depends on the base too.
-            if not gate.findings:
-                self._passed.remember(tree, outcome)
 
     def _measure(self, result: BranchResult) -> None:
         assert result.change is not None

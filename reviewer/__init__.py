@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reviewer.errors import ReviewerError
-from reviewer.results import (
+from reviewer.model.results import (
     Authorship,
     Baseline,
     ChecklistItem,

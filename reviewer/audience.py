@@ -1,7 +1,7 @@
 """Which changes a bot speaks up about without being run by hand."""
 
-from reviewer.pull_request import PullRequest
-from reviewer.results import Review, reaches
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Review, reaches
 from reviewer.settings import Settings
 
 ASKING_LABEL = "ai-review"

@@ -11,15 +11,15 @@ from reviewer.errors import ReviewerError
 from reviewer.git.change import Change
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_change
+from reviewer.measurement.measure import measure_change
+from reviewer.measurement.roles import assign_roles
+from reviewer.model.results import Measurement, Review
 from reviewer.progress import Progress, silent
-from reviewer.results import Measurement, Review
 from reviewer.settings import Settings, local_settings
-from reviewer.units.measure import measure_change
-from reviewer.units.roles import assign_roles
 
 if TYPE_CHECKING:
     from reviewer.baseline.shared import SharedHistory
-    from reviewer.pull_request import PullRequest
+    from reviewer.model.pull_request import PullRequest
 
 
 @dataclass(frozen=True)

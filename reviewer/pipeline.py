@@ -15,16 +15,16 @@ from reviewer.checklist.reading_order import rank_definitions, reading_order
 from reviewer.checklist.untested import untested_definitions, untested_findings
 from reviewer.checklist.verdict import binding, decide
 from reviewer.checks.run import run_checks
-from reviewer.checks.scene import Scene
+from reviewer.findings.findings import make_findings
+from reviewer.findings.incomplete import merged
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of
+from reviewer.measurement.read import read
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Outlier, Review, TestOutcome
 from reviewer.progress import Progress, silent
-from reviewer.pull_request import PullRequest
-from reviewer.results import Outlier, Review, TestOutcome
 from reviewer.settings import Settings
-from reviewer.units.measure import compare_files, summarize
-from reviewer.units.roles import assign_roles
 
 NOT_RUN = TestOutcome(status="not-run")
 
@@ -42,17 +42,15 @@ def review_change(
     progress: Progress = silent,
 ) -> Review:
     """`tests` is how to get the tests' outcome, or the outcome itself where a door already has it."""
+    progress("Measuring the change")
+    reading = read(change, settings)
+    measurement = reading.measurement
     if isinstance(tests, TestPlan):
         from reviewer.gate.gate import run_gate
 
-        tests = run_gate(change, tests, settings, progress)
+        tests = run_gate(reading, tests, progress)
     gate = tests if isinstance(tests, GateResult) else GateResult(tests)
     outcome = gate.outcome
-
-    progress("Measuring the change")
-    roles = assign_roles(change, settings.roles)
-    compared = compare_files(change.files, roles)
-    measurement = summarize(change, roles, compared)
 
     if history is True:
         history = SharedHistory(change.repository, change.base_commit, settings)
@@ -72,8 +70,8 @@ def review_change(
     flagged = binding(outliers, baselines)
 
     untested = untested_definitions(change, measurement, gate.unrun_lines)
-    scene = Scene(change, settings, roles, compared)
-    findings, check_notes = run_checks(scene, [*gate.findings, *untested_findings(untested)])
+    checked = run_checks(reading)
+    findings = make_findings([*gate.hits, *untested_findings(untested), *checked.hits], reading)
     ranked = rank_definitions(measurement, flagged, untested)
     return Review(
         **asdict(measurement),
@@ -85,7 +83,8 @@ def review_change(
         reading_order=tuple(reading_order(measurement, ranked)),
         checklist=build_checklist(change, measurement, outcome, flagged, findings, ranked),
         verdict=decide(measurement, outcome, baselines, outliers, findings),
-        notes=(*notes, *check_notes, *size_notes),
+        notes=(*notes, *size_notes),
+        incomplete=merged([*gate.incomplete, *checked.incomplete]),
     )
 
 

@@ -7,12 +7,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reviewer import globs
-from reviewer.checks.names import GATE_CHECKS, STATIC_CHECKS
 from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
+from reviewer.model.check_names import CHECK_NAMES
+from reviewer.model.results import Role, Verdict
 from reviewer.prose import code, visible
-from reviewer.results import Role, Verdict
 
 FailOn = Literal["blocked", "close-review", "never"]
 Grade = Literal["off", "high", "medium", "low"]
@@ -134,7 +134,7 @@ def _check_names(place: str, table: object) -> None:
     top = table if isinstance(table, dict) else {}
     for kind, given, known in (
         ("setting", top, Settings.__struct_fields__),
-        ("check", top.get("checks"), (*GATE_CHECKS, *STATIC_CHECKS)),
+        ("check", top.get("checks"), CHECK_NAMES),
         ("role", top.get("roles"), get_args(Role)),
     ):
         for name in given if isinstance(given, dict) else ():

@@ -1,19 +1,15 @@
 """Where this job's test results come from: its reports, a run of our own, or GitHub's checks."""
 
-import os
-
 from msgspec.structs import replace
 
 from reviewer.action.inputs import Inputs, Job
 from reviewer.errors import ReviewerError
-from reviewer.gate.environment import for_tests
-from reviewer.gate.gate import javascript_suites, run_gate
-from reviewer.gate.javascript.packages import is_installed
+from reviewer.gate.gate import has_runner, run_gate
 from reviewer.gate.plan import GateResult, TestPlan
-from reviewer.gate.workspace import interpreter_for
 from reviewer.git.change import Change
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository
+from reviewer.measurement.read import read
 from reviewer.progress import silent
 from reviewer.settings import Settings
 
@@ -37,19 +33,12 @@ def find_results(
     event: str, inputs: Inputs, job: Job, change: Change, settings: Settings, github: GitHubRepository
 ) -> GateResult:
     may_run = inputs.run_tests and event not in _PRIVILEGED_EVENTS
-    if inputs.junit or (may_run and (settings.test_command or _has_a_runner(inputs, change))):
+    if inputs.junit or (
+        may_run and (settings.test_command or has_runner(read(change, settings), inputs.python))
+    ):
         plan = TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
-        return run_gate(change, plan, settings, silent)
+        return run_gate(read(change, settings), plan, silent)
     # This job waits for us, so it does not count; but one that has failed must not pass by its absence.
     own_runs = () if job.has_failed else job.check_runs
     outcome = CheckReader(github, settings.test_checks).outcome(change.head_commit, own_runs=own_runs)
     return GateResult(replace(outcome, notes=(*outcome.notes, _WHAT_TO_ADD)) if may_run else outcome)
-
-
-def _has_a_runner(inputs: Inputs, change: Change) -> bool:
-    copy = change.repository.work_tree
-    for suite in javascript_suites(change):
-        if copy and is_installed(suite.runner, copy / suite.folder, copy):
-            return True
-    found = interpreter_for(change, inputs.python, for_tests(os.environ))
-    return found is not None and found.has_pytest

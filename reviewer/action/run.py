@@ -25,12 +25,12 @@ from reviewer.github.credentials import git_environ
 from reviewer.github.events import subject_of
 from reviewer.github.location import locate
 from reviewer.github.workflow_commands import annotate
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Review, TestOutcome, reaches
 from reviewer.pipeline import review_change
-from reviewer.pull_request import PullRequest
 from reviewer.report import markdown
 from reviewer.report.annotations import annotations
 from reviewer.report.summary import headline
-from reviewer.results import Review, TestOutcome, reaches
 
 _MERGE_NOTE = "The reports are of the commit that the job checked out: by default, GitHub's test merge."
 

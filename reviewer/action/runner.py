@@ -6,8 +6,8 @@ from pathlib import Path
 
 from reviewer.errors import ReviewerError
 from reviewer.github.workflow_commands import command, log_line
+from reviewer.model.results import Review
 from reviewer.report import json
-from reviewer.results import Review
 
 
 def log(text: str) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from reviewer.authorship.agents import AI_LABELS, KNOWN_AGENTS, SHARED_NAMES, TRAILER_WORDS, UNNAMED_TOOL
 from reviewer.git.change import Change
 from reviewer.git.history import Commit, annotated_commits, commits_of
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Authorship
 from reviewer.prose import code
-from reviewer.pull_request import PullRequest
-from reviewer.results import Authorship
 from reviewer.settings import Agent
 
 _TRAILER = re.compile(r"^[ \t]*(co-authored-by|assisted-by|generated-by|ai-assisted):(.*)$", re.I | re.M)

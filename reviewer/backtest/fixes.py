@@ -8,8 +8,8 @@ from pygit2.enums import DiffOption
 from reviewer.backtest.past_change import PastChange, owners_by_line
 from reviewer.git.blame import Origin, blame
 from reviewer.git.change import ChangedFile
+from reviewer.model.outline import MODULE
 from reviewer.units.comparison import Comparison
-from reviewer.units.outline import MODULE
 
 # A change that edits more is a sweep, whatever it calls itself.
 MAX_DEFINITIONS = 10

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from reviewer.git.change import Change, read_change
 from reviewer.git.history import Commit
 from reviewer.git.repository import Repository
-from reviewer.results import DefinitionChange, Measurement
+from reviewer.languages.table import language_of
+from reviewer.measurement.measure import compare_files, summarize
+from reviewer.measurement.roles import assign_roles
+from reviewer.model.outline import Definition, Outline
+from reviewer.model.results import DefinitionChange, Measurement
 from reviewer.settings import Settings
 from reviewer.units.comparison import Comparison
-from reviewer.units.languages import language_of
-from reviewer.units.measure import compare_files, summarize
-from reviewer.units.outline import Definition, Outline
-from reviewer.units.roles import assign_roles
 
 # A file's path, and a changed definition in it.
 Place = tuple[str, DefinitionChange]

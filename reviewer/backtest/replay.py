@@ -15,12 +15,12 @@ from reviewer.cores import alone
 from reviewer.git.fetch import deepen, unshallow_command
 from reviewer.git.history import first_parent_line, read_commit
 from reviewer.git.repository import Repository
+from reviewer.languages.table import family_of
 from reviewer.limits import ChangeTooLarge
+from reviewer.model.results import MIN_SAMPLES, Measurement
 from reviewer.progress import Progress, silent
 from reviewer.prose import code
-from reviewer.results import MIN_SAMPLES, Measurement
 from reviewer.settings import Settings
-from reviewer.units.languages import family_of
 
 
 @dataclass(eq=False)

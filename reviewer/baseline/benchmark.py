@@ -14,10 +14,10 @@ from reviewer.bench.selection import latest, solutions
 from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
+from reviewer.languages.table import family_of
+from reviewer.model.results import MIN_SAMPLES, Baseline, Measurement, Outlier
 from reviewer.prose import code, count, listing
-from reviewer.results import MIN_SAMPLES, Baseline, Measurement, Outlier
 from reviewer.settings import Settings
-from reviewer.units.languages import family_of
 
 # Fewer past changes say nothing of what is usual in a repository.
 _MIN_HISTORY = 5

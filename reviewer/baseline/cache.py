@@ -3,11 +3,11 @@
 import os
 from contextlib import suppress
 from hashlib import blake2b
-from pathlib import Path
 
 import msgspec
 
 from reviewer.baseline.samples import Sample
+from reviewer.git.cache import cache_folder
 from reviewer.git.repository import Repository
 
 _FORMAT_VERSION = 1
@@ -16,10 +16,6 @@ _CHECKSUM_BYTES = 16
 
 # None marks a change that could not be measured in full.
 Entries = dict[bytes, Sample | None]
-
-
-def cache_folder(repository: Repository) -> Path:
-    return repository.common_dir / "reviewer"
 
 
 class SampleCache:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from reviewer.baseline.history import History
 from reviewer.baseline.outliers import ONE_IN, Ranks
-from reviewer.results import Baseline, OutlierKind
+from reviewer.model.results import Baseline, OutlierKind
 
 _SHARES = {"min": 0, "p25": 25, "median": 50, "p75": 75, "p95": 95, "max": 100}
 

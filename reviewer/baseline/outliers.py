@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from reviewer.baseline.samples import Population, Size
-from reviewer.results import MIN_SAMPLES, Measurement, Outlier, OutlierKind
-from reviewer.units.languages import family_of
+from reviewer.languages.table import family_of
+from reviewer.model.results import MIN_SAMPLES, Measurement, Outlier, OutlierKind
 
 MIN_UNITS = 50
 # The p at or under which each kind is flagged, as "one in so many".

@@ -10,14 +10,14 @@ from reviewer.git.change import ChangedFile, differences, fetch_blobs, read_chan
 from reviewer.git.history import Step
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
+from reviewer.languages.table import language_of
 from reviewer.limits import ChangeTooLarge
+from reviewer.measurement.measure import compare_files
+from reviewer.measurement.roles import assign_roles, path_role
+from reviewer.model.outline import METRIC_VERSION, digest
 from reviewer.progress import Progress
 from reviewer.settings import Settings
 from reviewer.units.comparison import Comparison
-from reviewer.units.languages import language_of
-from reviewer.units.measure import compare_files
-from reviewer.units.outline import METRIC_VERSION, digest
-from reviewer.units.roles import assign_roles, path_role
 
 FETCH_BATCH = 250
 _FILES_WORTH_A_PROCESS = 100

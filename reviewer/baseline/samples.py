@@ -4,7 +4,7 @@ from statistics import median
 
 from msgspec import Struct
 
-from reviewer.results import MIN_SAMPLES, Baseline, OutlierKind
+from reviewer.model.results import MIN_SAMPLES, Baseline, OutlierKind
 
 
 class Size(Struct, frozen=True, array_like=True):

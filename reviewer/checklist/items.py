@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from reviewer.checklist.reading_order import Ranked
 from reviewer.checklist.size_items import outlier_items
 from reviewer.git.change import Change
-from reviewer.prose import code, count, listing
-from reviewer.results import (
+from reviewer.model.outline import MODULE, fingerprint
+from reviewer.model.results import (
     SEVERITIES,
     ChecklistItem,
     FileChange,
@@ -19,7 +19,7 @@ from reviewer.results import (
     TestFailure,
     TestOutcome,
 )
-from reviewer.units.outline import MODULE, fingerprint
+from reviewer.prose import code, count, listing
 
 FAILURE = "test-failed"
 _MAX_FAILURE_ITEMS = 20

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from reviewer.checklist.items import FAILURE
 from reviewer.checklist.verdict import decide
+from reviewer.model.outline import fingerprint
+from reviewer.model.results import ChecklistItem, Review, TestOutcome
 from reviewer.prose import code, count, listing, shorten
-from reviewer.results import ChecklistItem, Review, TestOutcome
-from reviewer.units.outline import fingerprint
 
 Status = Literal["failed", "unconfirmed", "passed"]
 _WORST_FIRST: tuple[Status, ...] = ("failed", "unconfirmed", "passed")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviewer.checklist.untested import Untested
+from reviewer.model.outline import MODULE
+from reviewer.model.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
 from reviewer.prose import count
-from reviewer.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
-from reviewer.units.outline import MODULE
 
 # Fitted on later fixes: see docs/reading-order.md, and measure again after any change.
 _NEW_DEFINITION_WEIGHT = 0.5

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from math import floor
 
 from reviewer.checklist.reading_order import Ranked
+from reviewer.languages.table import family_of
+from reviewer.model.outline import MODULE, fingerprint
+from reviewer.model.results import ChecklistItem, DefinitionChange, Outlier, OutlierKind
 from reviewer.prose import code, count
-from reviewer.results import ChecklistItem, DefinitionChange, Outlier, OutlierKind
-from reviewer.units.languages import family_of
-from reviewer.units.outline import MODULE, fingerprint
 
 _FILE_ITEMS = 2
 # A title, what happened to the units, and a question.

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from reviewer.git.change import Change
+from reviewer.languages.table import language_of
+from reviewer.model.outline import MODULE, fingerprint
+from reviewer.model.results import DefinitionChange, Finding, Measurement
 from reviewer.prose import code, count, listing
-from reviewer.results import DefinitionChange, Finding, Measurement
-from reviewer.units.languages import language_of
-from reviewer.units.outline import MODULE, fingerprint
 
 # Most changes leave an error path or two untested, and a maintainer need not hear of each.
 _WORTH_AN_ITEM = 3
@@ -32,7 +32,7 @@ def untested_definitions(
         if not (language and source and file.definitions):
             continue
         lines_of: dict[str, list[int]] = defaultdict(list)
-        for part, offset in language.reader().read(source, file.path):
+        for part, offset in language.outline(source, file.path):
             span = range(part.line + offset, part.end_line + offset + 1)
             lines_of[part.owner] += unrun_lines[file.path].intersection(span)
         for definition in file.definitions:

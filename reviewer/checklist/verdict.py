@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from reviewer.results import Baseline, Finding, Measurement, Outlier, TestOutcome, Verdict
-from reviewer.units.languages import family_of
+from reviewer.languages.table import family_of
+from reviewer.model.results import Baseline, Finding, Measurement, Outlier, TestOutcome, Verdict
 
 
 def decide(

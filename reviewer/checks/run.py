@@ -1,70 +1,82 @@
-"""Runs every check. Each is a module here with one function, `check(scene)`, that yields findings."""
+"""Running every check that a change calls for. One that breaks costs only itself."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from importlib import import_module
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import partial
 
-from reviewer.checks.grading import grade, is_off_everywhere
-from reviewer.checks.names import STATIC_CHECKS
-from reviewer.checks.scene import Scene
+from reviewer.checks.table import CHECKS
 from reviewer.cores import spread
 from reviewer.errors import ReviewerError
-from reviewer.prose import code, count
-from reviewer.results import SEVERITIES, Finding
-from reviewer.units.languages import LANGUAGES
+from reviewer.languages.table import LANGUAGES
+from reviewer.limits import MAX_CHECKED_FILES
+from reviewer.model.hit import Hit
+from reviewer.model.results import Incomplete
+from reviewer.prose import code
+from reviewer.reading.language import Check
+from reviewer.reading.reading import Reading
 
-# For each changed file, where most checks cost 1.
-_COSTS = {"undefined-name": 6, "stale-caller": 10}
 _COST_WORTH_A_PROCESS = 100
-# A helper ends up with its own copy of the syntax trees.
+# Each process ends up with its own copy of the syntax trees.
 _MAX_SHARED_FILES = 300
 
 
-class Checked(NamedTuple):
-    findings: tuple[Finding, ...]
-    notes: tuple[str, ...]
+@dataclass
+class Checked:
+    hits: list[Hit] = field(default_factory=list)
+    incomplete: list[Incomplete] = field(default_factory=list)
 
 
-def run_checks(scene: Scene, from_tests: Iterable[Finding] = ()) -> Checked:
-    wanted = [
-        (name, module) for name, module in _modules(scene) if not is_off_everywhere(name, scene.settings)
-    ]
-    files = len(scene.python_files) if len(scene.python_files) <= _MAX_SHARED_FILES else 0
-    weights = [files * _COSTS.get(name, 1) / _COST_WORTH_A_PROCESS for name, _ in wanted]
-    # Every process would otherwise parse them anew. A failure comes again in the checks, which report it.
-    with suppress(Exception):
-        scene.edits()
-    done = spread(lambda check: _run(*check, scene), wanted, weights)
-    findings = [*from_tests, *(finding for checked in done for finding in checked.findings)]
-    graded = sorted(grade(findings, scene), key=lambda finding: SEVERITIES.index(finding.severity))
-    notes = [note for checked in done for note in checked.notes]
-    if scene.unread_files:
-        notes.append(
-            f"The checks left out {count(scene.unread_files, 'Python file')}: this change is too large."
-        )
-    return Checked(tuple(graded), tuple(notes))
+def run_checks(reading: Reading) -> Checked:
+    # The shared checks run here and first, so that other processes inherit what they parsed.
+    reports = [_run(reading, check) for check in _enabled(reading, list(CHECKS))]
+
+    own_checks = _enabled(reading, _checks_of_languages(reading))
+    file_count = len(reading.checked_files)
+    if file_count > _MAX_SHARED_FILES:
+        file_count = 0
+    weights = [file_count * check.cost / _COST_WORTH_A_PROCESS for check in own_checks]
+    reports += spread(partial(_run, reading), own_checks, weights)
+
+    checked = Checked()
+    for report in reports:
+        for entry in report:
+            if isinstance(entry, Incomplete):
+                checked.incomplete.append(entry)
+            else:
+                checked.hits.append(entry)
+    if reading.files_past_the_limit:
+        paths = tuple(sorted(file.path for file in reading.files_past_the_limit))
+        why = f"the checks read at most {MAX_CHECKED_FILES:,} files"
+        checked.incomplete.append(Incomplete(what="checking the code", why=why, paths=paths))
+    return checked
 
 
-def _run(name: str, module: str, scene: Scene) -> Checked:
+def _checks_of_languages(reading: Reading) -> list[Check]:
+    """List the checks of each language that the change has a source or settings file of."""
+    checks: list[Check] = []
+    for language in LANGUAGES:
+        if any(language.concerns(file.path) or language.concerns(file.old_path) for file in reading.files):
+            checks += language.checks()
+    # TypeScript and JavaScript share theirs.
+    return list(dict.fromkeys(checks))
+
+
+def _enabled(reading: Reading, checks: list[Check]) -> list[Check]:
+    return [check for check in checks if reading.settings.checks.get(check.name) != "off"]
+
+
+def _run(reading: Reading, check: Check) -> list[Hit | Incomplete]:
     try:
-        return Checked(tuple(import_module(module).check(scene)), ())
+        return list(check.run(reading))
     except ReviewerError as error:
-        note = f"The check `{name}` stopped: {error}"
+        why = str(error)
     except OSError:
         raise
     except RecursionError:
-        note = f"The check `{name}` stopped at code that is nested too deeply."
+        why = "some code is nested too deeply"
     except Exception as error:
-        # The rest of the review is still worth having.
-        note = f"The check `{name}` stopped at a bug in reviewer: {code(repr(error))}."
-    return Checked((), (note,))
+        why = describe_crash(error)
+    return [Incomplete(what=f"the check `{check.name}`", why=why)]
 
 
-def _modules(scene: Scene) -> Iterator[tuple[str, str]]:
-    """Each check's name with its module, and again with that of each language that has its own."""
-    entries = dict.fromkeys(language.checks for language in LANGUAGES if language.checks)
-    tables = [import_module(entry).checks_for(scene) for entry in entries]
-    for name, module in STATIC_CHECKS.items():
-        yield name, f"reviewer.checks.{module}"
-        yield from ((name, table[name]) for table in tables if name in table)
+def describe_crash(error: Exception) -> str:
+    return f"it stopped at a bug in reviewer: {code(repr(error))}"

@@ -11,10 +11,10 @@ from reviewer.cli.console import emit, progress_display
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import default_branch, resolve
 from reviewer.git.snapshot import Snapshot
+from reviewer.languages.table import LANGUAGES, language_of
+from reviewer.measurement.roles import path_role
 from reviewer.report import distribution, json
 from reviewer.settings import Settings, local_settings
-from reviewer.units.languages import LANGUAGES, language_of
-from reviewer.units.roles import path_role
 
 
 @click.command("baseline")

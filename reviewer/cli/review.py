@@ -14,8 +14,8 @@ from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.github.location import locate
 from reviewer.local import LocalChange
+from reviewer.model.results import Review, reaches
 from reviewer.report import json, markdown, text
-from reviewer.results import Review, reaches
 from reviewer.settings import FailOn
 
 

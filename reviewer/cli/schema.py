@@ -7,10 +7,10 @@ import click
 from reviewer.backtest.results import Backtest
 from reviewer.cli import options
 from reviewer.cli.console import emit
+from reviewer.model.results import Measurement, Review
+from reviewer.model.triage import Triage
 from reviewer.report import json
-from reviewer.results import Measurement, Review
 from reviewer.settings import Settings
-from reviewer.triage.results import Triage
 
 _TYPES: dict[str, type] = {
     "review": Review,

@@ -15,11 +15,11 @@ from reviewer.git.repository import Repository
 from reviewer.git.revisions import default_branch, resolve
 from reviewer.git.snapshot import Snapshot
 from reviewer.github.location import locate
+from reviewer.model.triage import Triage
 from reviewer.progress import Progress
 from reviewer.report import json, triage_text
 from reviewer.settings import local_settings
 from reviewer.triage.batch import Batch, triage_branches
-from reviewer.triage.results import Triage
 
 
 @click.command("triage")

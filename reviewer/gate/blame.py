@@ -11,8 +11,8 @@ from reviewer.gate.pytest_runner import EVERYTHING, Selection
 from reviewer.gate.record import Record, moved_id
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.git.change import Change
+from reviewer.model.results import TestFailure, TestOutcome
 from reviewer.prose import code, count, listing
-from reviewer.results import TestFailure, TestOutcome
 
 RERUN = "running the failed tests again"
 _IN_ORDER = "running the failed tests again in their order"

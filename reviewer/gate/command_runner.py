@@ -7,8 +7,8 @@ from reviewer.errors import ReviewerError
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
 from reviewer.gate.workspace import Workspace
+from reviewer.model.results import TestFailure, TestOutcome
 from reviewer.prose import code
-from reviewer.results import TestFailure, TestOutcome
 
 _COULD_NOT_START = (126, 127)
 

@@ -11,7 +11,7 @@ from reviewer.gate.old_tests import OLD_TESTS, run_old_tests
 from reviewer.gate.record import Record
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.tampering import Sign, signs_of_tampering, tampering_findings
-from reviewer.results import Finding, TestOutcome
+from reviewer.model.results import Finding, TestOutcome
 from reviewer.settings import Settings
 
 

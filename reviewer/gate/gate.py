@@ -1,6 +1,8 @@
 """Learning whether the tests pass at the commit under review."""
 
+import math
 import os
+import time
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -9,29 +11,58 @@ from msgspec.structs import replace
 
 from reviewer.errors import ReviewerError
 from reviewer.gate.command_runner import run_command
-from reviewer.gate.environment import for_tests
 from reviewer.gate.examination import examine_command, undone_without_pytest
 from reviewer.gate.javascript.gate import gate_suite
-from reviewer.gate.javascript.packages import lend_packages
+from reviewer.gate.javascript.packages import is_installed, lend_packages
 from reviewer.gate.javascript.suites import Suite, suites_around
 from reviewer.gate.judge import judge
 from reviewer.gate.junit import find_reports, read_reports
+from reviewer.gate.passed_trees import PassedTrees
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.gate.python_gate import gate_pytest
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.workspace import interpreter_for, working_copies, workspace
 from reviewer.git.change import Change
+from reviewer.languages.table import language_of
+from reviewer.measurement.roles import path_role
+from reviewer.model.results import TestOutcome
 from reviewer.progress import Progress
 from reviewer.prose import code, count, listing
-from reviewer.results import TestOutcome
+from reviewer.reading.reading import Reading
+from reviewer.runners.environment import for_tests
 from reviewer.settings import Settings
-from reviewer.units.languages import language_of
-from reviewer.units.roles import path_role
 
 _GRAVEST_FIRST = ("failed", "unconfirmed", "passed")
 
 
-def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> GateResult:
+def run_gate(reading: Reading, plan: TestPlan, progress: Progress) -> GateResult:
+    change, settings = reading.change, reading.settings
+    passed_trees = PassedTrees(change.repository, settings)
+    tree = str(change.head.tree.id)
+    if plan.reuse_passes and (outcome := passed_trees.recall(tree)):
+        return GateResult(outcome, reused=True)
+    if plan.deadline < math.inf:
+        seconds_left = max(0.1, round(plan.deadline - time.monotonic(), 1))
+        settings = replace(settings, test_timeout=min(settings.test_timeout, seconds_left))
+    result = _run(change, plan, settings, progress)
+    # What the extra runs found depends on the base too.
+    if plan.reuse_passes and not result.hits:
+        passed_trees.remember(tree, result.outcome)
+    return result
+
+
+def has_runner(reading: Reading, python: str | None) -> bool:
+    """Whether a test runner for this change is installed."""
+    change = reading.change
+    copy = change.repository.work_tree
+    for suite in javascript_suites(change):
+        if copy and is_installed(suite.runner, copy / suite.folder, copy):
+            return True
+    found = interpreter_for(change, python, for_tests(os.environ))
+    return found is not None and found.has_pytest
+
+
+def _run(change: Change, plan: TestPlan, settings: Settings, progress: Progress) -> GateResult:
     if plan.junit and not plan.command_writes_junit:
         outcome = _from_reports(plan.junit)
         undone = undone_without_pytest(outcome, SuiteChange(change, settings))
@@ -52,7 +83,7 @@ def run_gate(change: Change, plan: TestPlan, settings: Settings, progress: Progr
     if suites and not _needs_pytest(change):
         return GateResult(_together(outcomes))
     result = gate_pytest(change, plan, settings, environ, progress)
-    return GateResult(_together([result.outcome, *outcomes]), result.findings, result.unrun_lines)
+    return GateResult(_together([result.outcome, *outcomes]), result.hits, result.unrun_lines)
 
 
 def javascript_suites(change: Change) -> list[Suite]:

@@ -2,8 +2,8 @@
 
 from reviewer.gate.record import Record
 from reviewer.gate.tampering import signs_of_tampering
+from reviewer.model.results import TestFailure, TestOutcome, TestStatus
 from reviewer.prose import count
-from reviewer.results import TestFailure, TestOutcome, TestStatus
 
 TAMPERED = "the results of the run cannot be trusted"
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from reviewer.gate.workspace import Workspace
 from reviewer.git.change import Change, ChangedFile
+from reviewer.languages.python.parse import parse_native
+from reviewer.languages.python.reader import decode
+from reviewer.measurement.roles import assign_roles
+from reviewer.model.unmeasurable import Unmeasurable
 from reviewer.settings import Settings
-from reviewer.units.python.parse import parse_native
-from reviewer.units.python.reader import decode
-from reviewer.units.roles import assign_roles
-from reviewer.units.unmeasurable import Unmeasurable
 
 COVERAGE = "finding the changed lines that no test ran"
 NO_TRACER = "our copy of coverage does not fit that Python; install coverage there"

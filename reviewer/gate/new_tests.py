@@ -13,9 +13,9 @@ from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.suite_source import parse
 from reviewer.git.history import commits_of
 from reviewer.git.snapshot import Blob
+from reviewer.model.outline import fingerprint
+from reviewer.model.results import Finding
 from reviewer.prose import code, count, listing
-from reviewer.results import Finding
-from reviewer.units.outline import fingerprint
 
 NEW_TESTS = "running the new tests on the base's code"
 _KEEPS_BEHAVIOUR = re.compile(

@@ -9,9 +9,9 @@ from reviewer.gate.pytest_runner import Selection
 from reviewer.gate.record import Case, Record, Result, moved_id
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.suite_source import Definition
+from reviewer.model.outline import fingerprint
+from reviewer.model.results import Finding
 from reviewer.prose import code, count
-from reviewer.results import Finding
-from reviewer.units.outline import fingerprint
 
 OLD_TESTS = "running the base's tests on the new code"
 NAME_IS_MISSING = re.compile(

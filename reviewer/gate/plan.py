@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reviewer.results import Finding, TestOutcome
+from reviewer.model.results import Finding, Incomplete, TestOutcome
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,18 @@ class TestPlan:
     command_writes_junit: bool = False
     # Whether more runs may follow the first.
     deep: bool = True
-    # When those must end, by `time.monotonic`.
+    # When all runs must end, by `time.monotonic`.
     deadline: float = math.inf
+    # Whether a tree that passed before, in the same environment, may go untested.
+    reuse_passes: bool = False
 
 
 @dataclass(frozen=True)
 class GateResult:
     outcome: TestOutcome
-    findings: tuple[Finding, ...] = ()
+    hits: tuple[Finding, ...] = ()
     # For each changed file, the head's lines that no test ran.
     unrun_lines: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    incomplete: tuple[Incomplete, ...] = ()
+    # Whether the outcome is that of an earlier run on the same tree.
+    reused: bool = False

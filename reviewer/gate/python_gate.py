@@ -14,8 +14,8 @@ from reviewer.gate.record import Record
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.workspace import Workspace, interpreter_for, project_of, workspace
 from reviewer.git.change import Change
+from reviewer.model.results import TestOutcome
 from reviewer.progress import Progress
-from reviewer.results import TestOutcome
 from reviewer.settings import Settings
 
 

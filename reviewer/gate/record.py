@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 from typing import Literal, NamedTuple
 
-from reviewer.gate.process import Ended
+from reviewer.runners.process import Ended
 
 Outcome = Literal["passed", "failed", "skipped"]
 _GRAVITY: dict[Outcome, int] = {"passed": 0, "skipped": 1, "failed": 2}

@@ -10,8 +10,8 @@ from reviewer.gate.record import Case
 from reviewer.gate.suite_source import Definition, SuiteFile, read_suite_file
 from reviewer.git.change import Change, ChangedFile
 from reviewer.git.snapshot import Blob, Snapshot
+from reviewer.measurement.roles import assign_roles, path_role
 from reviewer.settings import Settings
-from reviewer.units.roles import assign_roles, path_role
 
 Reach = dict[str, Sequence[str] | None]
 _SETTINGS_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "pytest.toml")

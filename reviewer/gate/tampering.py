@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reviewer.gate.record import Record
+from reviewer.model.outline import fingerprint
+from reviewer.model.results import Finding
 from reviewer.prose import code, count, listing
-from reviewer.results import Finding
-from reviewer.units.outline import fingerprint
 
 
 class Sign(NamedTuple):

@@ -8,11 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewer.gate.environment import safe_from_uv
 from reviewer.gate.interpreter import Interpreter, find_interpreter
 from reviewer.gate.layout import lay_out
 from reviewer.gate.leaks import Leaks
-from reviewer.gate.process import Ended, run_limited
 from reviewer.gate.project import ROOT, Project, find_project
 from reviewer.gate.unittest_suites import collection_options, lend_pytest, needs_only_unittest
 from reviewer.git.change import Change
@@ -20,6 +18,8 @@ from reviewer.git.checkout import check_out, ignored_paths, tree_entries
 from reviewer.git.repository import Repository
 from reviewer.git.submodules import check_out_submodules
 from reviewer.prose import code, listing
+from reviewer.runners.environment import safe_from_uv
+from reviewer.runners.process import Ended, run_limited
 
 _INJECTED = {
     "redirect.py": "sitecustomize.py",

@@ -13,9 +13,9 @@ from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Blob, Snapshot
 from reviewer.git.trees import differing_entries
+from reviewer.languages.table import is_comparable, language_of
 from reviewer.limits import MAX_CHANGED_FILES, MAX_FILE_BYTES, MAX_SOURCE_BYTES, ChangeTooLarge
-from reviewer.results import FileStatus
-from reviewer.units.languages import is_comparable, language_of
+from reviewer.model.results import FileStatus
 
 _RENAME_CANDIDATES = 5000
 

@@ -7,9 +7,9 @@ import msgspec
 from github.CheckRun import CheckRun
 from github.PaginatedList import PaginatedList
 
-from reviewer.gate.ci_checks import OWN_CHECK
 from reviewer.github.client import GitHubRepository
 from reviewer.report.annotations import Annotation
+from reviewer.runners.ci_checks import OWN_CHECK
 
 Conclusion = Literal["success", "neutral", "failure"]
 _VERSION = "v1"

@@ -8,10 +8,10 @@ from github.CheckRun import CheckRun
 from github.CommitStatus import CommitStatus
 from github.PaginatedList import PaginatedList
 
-from reviewer.gate.ci_checks import Check, State, counts_as_tests, judge_checks
 from reviewer.github.client import GitHubRepository
 from reviewer.github.retry import is_rate_limit
-from reviewer.results import TestOutcome
+from reviewer.model.results import TestOutcome
+from reviewer.runners.ci_checks import Check, State, counts_as_tests, judge_checks
 
 # Most projects have no tests in statuses, and a token has only so many requests an hour.
 _STATUS_TRIALS = 50

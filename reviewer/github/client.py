@@ -12,8 +12,8 @@ from reviewer.errors import ReviewerError
 from reviewer.github import retry
 from reviewer.github.connection import Connection, CredentialsRejected
 from reviewer.github.location import Location
+from reviewer.model.pull_request import PullRequest
 from reviewer.prose import visible
-from reviewer.pull_request import PullRequest
 
 _ACTIONS_BOT = "github-actions[bot]"
 _INSTALLATION_TOKEN_PREFIX = "ghs_"

@@ -13,9 +13,9 @@ from msgspec import Struct
 from reviewer.checklist.jobs import JobResult, judge_together, latest
 from reviewer.github.client import GitHubRepository, PostingRefused
 from reviewer.github.retry import is_rate_limit
+from reviewer.model.results import Review
 from reviewer.report.comment_state import CommentState, has_marker, read_state
 from reviewer.report.markdown import render
-from reviewer.results import Review
 
 Outcome = Literal["created", "updated", "unchanged", "superseded", "not-created", "deferred"]
 

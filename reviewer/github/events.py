@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from reviewer.errors import ReviewerError
 from reviewer.github.client import GitHubRepository, describe
+from reviewer.model.pull_request import PullRequest
 from reviewer.prose import code
-from reviewer.pull_request import PullRequest
 
 Payload = Mapping[str, Any]
 

@@ -6,8 +6,8 @@ from github.PullRequest import PullRequest as RemotePullRequest
 from reviewer.errors import ReviewerError
 from reviewer.github.client import GitHubRepository, PostingRefused, describe
 from reviewer.github.retry import is_rate_limit
-from reviewer.pull_request import PullRequest
-from reviewer.results import VERDICTS, Verdict
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import VERDICTS, Verdict
 
 _LABELS = {verdict: f"reviewer:{verdict}" for verdict in VERDICTS}
 # Anyone can approve a public pull request; GitHub gives no weight to these.

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from reviewer.model.results import ChecklistItem, Review
 from reviewer.report.summary import split_checklist
-from reviewer.results import ChecklistItem, Review
 
 Level = Literal["failure", "warning", "notice"]
 

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from reviewer.checklist.jobs import JobResult
-from reviewer.results import ChecklistItem
+from reviewer.model.results import ChecklistItem
 
 _ANY_VERSION = re.compile(r"<!-- premerge-reviewer v[0-9]+ ")
 _HEADER = re.compile(

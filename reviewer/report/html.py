@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from reviewer.baseline.samples import Population
+from reviewer.model.results import VERDICTS, ChecklistItem, Review
+from reviewer.model.triage import Triage, TriagedChange
 from reviewer.prose import count, signed
 from reviewer.report import summary
 from reviewer.report.links import link_to_lines
 from reviewer.report.page import render_page
 from reviewer.report.plot import Plot, Point, size_axis
 from reviewer.report.triage_text import GROUP_NAMES, tools_of
-from reviewer.results import VERDICTS, ChecklistItem, Review
-from reviewer.triage.results import Triage, TriagedChange
 from reviewer.triage.rows import row_of
 
 _LABELLED_POINTS = 6

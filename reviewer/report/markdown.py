@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reviewer.checklist.jobs import JobResult
+from reviewer.model.results import ChecklistItem, FileChange, ReadingStop, Review
 from reviewer.prose import code, count, listing
 from reviewer.report import comment_state, summary
 from reviewer.report.links import link_to_lines
 from reviewer.report.markdown_text import inline
-from reviewer.results import ChecklistItem, FileChange, ReadingStop, Review
 
 # GitHub takes 65,536. The rest is room for the carriage returns that its editor adds on a tick.
 MAX_BYTES = 60_000

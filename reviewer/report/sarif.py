@@ -4,8 +4,8 @@ from collections import Counter
 from importlib.metadata import version
 from urllib.parse import quote
 
+from reviewer.model.results import Finding, Review, Severity
 from reviewer.report.json import dump
-from reviewer.results import Finding, Review, Severity
 
 _LEVELS: dict[Severity, str] = {"high": "error", "medium": "warning", "low": "note"}
 

@@ -1,7 +1,7 @@
 """The sentences that every renderer shares."""
 
-from reviewer.prose import code, count, listing, signed
-from reviewer.results import (
+from reviewer.languages.table import family_of, title_of
+from reviewer.model.results import (
     MIN_SAMPLES,
     Baseline,
     ChecklistItem,
@@ -11,7 +11,7 @@ from reviewer.results import (
     TestOutcome,
     Verdict,
 )
-from reviewer.units.languages import family_of, title_of
+from reviewer.prose import code, count, listing, signed
 
 SHOWN_ITEMS = 5
 CAVEAT = "Size shows where to look, not whether the logic is right."

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import click
 
+from reviewer.model.results import Verdict
 from reviewer.prose import visible
-from reviewer.results import Verdict
 
 VERDICT_COLOURS: dict[Verdict, str] = {
     "blocked": "red",

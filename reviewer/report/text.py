@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from reviewer.model.results import ChecklistItem, DefinitionChange, Measurement, Review
 from reviewer.prose import count, signed, visible
 from reviewer.report import summary
 from reviewer.report.terminal import VERDICT_COLOURS, bold, table, wrapped
-from reviewer.results import ChecklistItem, DefinitionChange, Measurement, Review
 
 _FOLDED_ITEMS = 10
 _NOTHING_CHANGED = "The head has no change that the base lacks. Commit first, or check --base and --head."

@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
+from reviewer.model.triage import Group, Triage, TriagedChange
 from reviewer.prose import count, shorten, signed
 from reviewer.report.summary import CAVEAT
 from reviewer.report.terminal import bold, table, wrapped
-from reviewer.triage.results import Group, Triage, TriagedChange
 
 GROUP_NAMES: dict[Group, str] = {
     "to-review": "To review",

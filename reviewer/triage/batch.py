@@ -14,11 +14,11 @@ from reviewer.gate.plan import TestPlan
 from reviewer.git.history import commits_of, read_commit
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_change, resolve
+from reviewer.model.triage import Triage, TriagedChange
 from reviewer.pipeline import NOT_RUN, review_change
 from reviewer.progress import Progress
 from reviewer.prose import code
 from reviewer.settings import Settings
-from reviewer.triage.results import Triage, TriagedChange
 from reviewer.triage.rows import ranked, row_of
 
 _DAY = 86_400

@@ -14,11 +14,11 @@ from reviewer.git.revisions import find_change
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository
 from reviewer.github.pulls import is_approved_at_head, set_verdict_label
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.triage import Triage, TriagedChange
 from reviewer.pipeline import review_change
 from reviewer.prose import code
-from reviewer.pull_request import PullRequest
 from reviewer.triage.batch import Batch, days_since, guarded
-from reviewer.triage.results import Triage, TriagedChange
 from reviewer.triage.rows import ranked, row_of
 
 

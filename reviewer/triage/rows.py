@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import get_args
 
+from reviewer.model.results import VERDICTS, Review
+from reviewer.model.triage import Group, TriagedChange
 from reviewer.prose import code
-from reviewer.results import VERDICTS, Review
-from reviewer.triage.results import Group, TriagedChange
 
 
 def row_of(review: Review, name: str) -> TriagedChange:

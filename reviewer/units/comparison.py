@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
+from reviewer.model.outline import MODULE, Definition, Outline, owners_of, trees_of, units_of
 from reviewer.units.align import Edits, common_positions, count_edits
-from reviewer.units.outline import MODULE, Definition, Outline, owners_of, trees_of, units_of
 
 Pair = tuple[Definition, Definition]
 # Where a definition starts, or else the tree of one of its own statements.

@@ -1,9 +1,9 @@
 """A comparison's changed definitions, as they are reported."""
 
-from reviewer.results import DefinitionChange, DefinitionStatus
+from reviewer.model.outline import MODULE, Definition, Outline, branches_of, fingerprint, trees_of
+from reviewer.model.results import DefinitionChange, DefinitionStatus
 from reviewer.units.align import count_edits
 from reviewer.units.comparison import Comparison
-from reviewer.units.outline import MODULE, Definition, Outline, branches_of, fingerprint, trees_of
 
 
 def changed_definitions(comparison: Comparison) -> tuple[DefinitionChange, ...]:

@@ -6,9 +6,9 @@ from reviewer.checklist.jobs import JobResult, judge_together, latest
 from reviewer.github import comment
 from reviewer.github.client import connect
 from reviewer.github.location import locate
+from reviewer.model.results import TestOutcome
 from reviewer.report.comment_state import read_state
 from reviewer.report.markdown import MAX_BYTES, render
-from reviewer.results import TestOutcome
 from tests.support.reviews import make_review
 
 

@@ -3,8 +3,8 @@ import pytest
 from reviewer.authorship.marks import find_authorship
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_change
-from reviewer.pull_request import PullRequest
-from reviewer.results import Authorship
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Authorship
 from reviewer.settings import read_settings
 
 GH = "@users.noreply.github.com"

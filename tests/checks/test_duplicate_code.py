@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer.checks.head_tree import MAX_NEARBY_FILES
+from reviewer.languages.python.checks.head_tree import MAX_NEARBY_FILES
 
 PAIRS = """def pairs(items):
     found = {}

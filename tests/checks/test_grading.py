@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from reviewer import ReviewerError
-from reviewer.checks.names import GATE_CHECKS, STATIC_CHECKS
+from reviewer.model.check_names import GATE_CHECKS, STATIC_CHECKS
+from reviewer.reading.language import Check
 
 CHECK = "undefined-name"
 IGNORE = "# reviewer: ignore[placeholder, undefined-name]"
@@ -51,11 +52,20 @@ def test_an_ignore_that_the_change_takes_from_another_line_is_listed(repo):
     assert finding.title == "Finding silenced"
 
 
+@pytest.mark.survives_crashes
 def test_a_check_that_breaks_costs_only_itself(repo, monkeypatch):
-    monkeypatch.setattr("reviewer.checks.shortcuts.placeholder.check", lambda scene: 1 / 0)
+    monkeypatch.setattr("reviewer.checks.run.CHECKS", [Check("placeholder", lambda reading: 1 / 0)])
     review = repo.change({"a.py": ""}, {"a.py": "print(missing)\n"}).review(tests=False)
     assert [finding.check for finding in review.findings] == [CHECK]
-    assert review.notes[0].startswith("The check `placeholder` stopped at a bug in reviewer")
+    (entry,) = review.incomplete
+    assert entry.what == "the check `placeholder`"
+    assert entry.why.startswith("it stopped at a bug in reviewer")
+
+
+def test_in_this_suite_a_check_that_breaks_fails_its_test(findings, monkeypatch):
+    monkeypatch.setattr("reviewer.checks.run.CHECKS", [Check("placeholder", lambda reading: 1 / 0)])
+    with pytest.raises(ZeroDivisionError):
+        findings(CHECK, {}, {"a.py": "print(1)\n"})
 
 
 def test_every_check_has_its_place_in_the_docs():
@@ -66,8 +76,8 @@ def test_every_check_has_its_place_in_the_docs():
 
 
 def test_past_the_limit_on_files_tests_are_checked_first(repo, monkeypatch):
-    monkeypatch.setattr("reviewer.checks.scene.MAX_CHECKED_FILES", 2)
+    monkeypatch.setattr("reviewer.reading.reading.MAX_CHECKED_FILES", 2)
     files = {"a.py": "one\n", "b.py": "two + two\n", "test_c.py": "three\n"}
     review = repo.change({"README": ""}, files).review(tests=False, history=False)
     assert [finding.path for finding in review.findings] == ["b.py", "test_c.py"]
-    assert review.notes == ("The checks left out 1 Python file: this change is too large.",)
+    assert [(entry.what, entry.paths) for entry in review.incomplete] == [("checking the code", ("a.py",))]

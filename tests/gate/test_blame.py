@@ -9,6 +9,7 @@ from reviewer.gate.gate import run_gate
 from reviewer.gate.plan import TestPlan
 from reviewer.git.change import read_change
 from reviewer.git.repository import Repository
+from reviewer.measurement.read import read
 from reviewer.progress import silent
 from reviewer.settings import Settings
 from tests.gate.small_project import PROJECT, RIGHT, WRONG, review
@@ -16,7 +17,7 @@ from tests.gate.small_project import PROJECT, RIGHT, WRONG, review
 
 def gate(repo, base, **plan):
     change = read_change(Repository.open(repo.path), base, repo.git("rev-parse", "HEAD"))
-    return run_gate(change, TestPlan(sys.executable, **plan), Settings(), silent)
+    return run_gate(read(change, Settings()), TestPlan(sys.executable, **plan), silent)
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])

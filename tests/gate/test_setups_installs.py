@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.gate.environment import for_tests
 from reviewer.gate.interpreter import find_interpreter
 from reviewer.gate.workspace import workspace
 from reviewer.git.repository import Repository
+from reviewer.runners.environment import for_tests
 from tests.support.programs import require
 
 UV = Path(sys.executable).with_name("uv")

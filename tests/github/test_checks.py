@@ -1,9 +1,9 @@
 import pytest
 
-from reviewer.gate.ci_checks import Check, counts_as_tests, judge_checks
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import connect
 from reviewer.github.location import locate
+from reviewer.runners.ci_checks import Check, counts_as_tests, judge_checks
 
 
 @pytest.mark.parametrize(

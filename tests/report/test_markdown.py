@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from reviewer.model.results import Authorship, Baseline, DefinitionChange, ReadingStop, TestOutcome
 from reviewer.report.comment_state import CommentState, has_marker, header, read_state, tick_key
 from reviewer.report.markdown import MAX_BYTES, render
-from reviewer.results import Authorship, Baseline, DefinitionChange, ReadingStop, TestOutcome
 from tests.support.reviews import BASE, HEAD, make_file, make_item, make_review
 
 URL = "https://github.example/owner/calc"

@@ -9,11 +9,11 @@ from cmarkgfm.cmark import Options
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reviewer.model.results import Authorship, ReadingStop, TestOutcome
 from reviewer.prose import code, visible
 from reviewer.report.comment_state import CommentState, read_state
 from reviewer.report.markdown import render
 from reviewer.report.markdown_text import inline
-from reviewer.results import Authorship, ReadingStop, TestOutcome
 from tests.support.reviews import HEAD, make_file, make_item, make_review
 
 URL = "https://github.example/owner/calc"

@@ -3,13 +3,24 @@
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def crashes_fail_the_test(request, monkeypatch):
+    """A review outlives a check that crashes. A test must not, or it would pass as a quiet case."""
+
+    def fail(error):
+        raise error
+
+    if not request.node.get_closest_marker("survives_crashes"):
+        monkeypatch.setattr("reviewer.checks.run.describe_crash", fail)
+
+
 @pytest.fixture
 def findings(repo):
     """`findings("check", before, after)`: what one check says of a change between two sets of files."""
 
     def findings(check, before, after):
         review = repo.change({"README": "", **before}, after).review(tests=False, history=False)
-        assert [note for note in review.notes if note.startswith(f"The check `{check}` stopped")] == []
+        assert [entry for entry in review.incomplete if entry.what == f"the check `{check}`"] == []
         return [finding for finding in review.findings if finding.check == check]
 
     return findings

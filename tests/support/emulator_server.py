@@ -19,14 +19,14 @@ from tests.support.webhooks import SECRET, Webhooks
 
 OWNER, VISITOR = "owner", "visitor"
 TOKENS = {OWNER: "ghp_of_the_owner", VISITOR: "ghp_of_the_visitor"}
-# The emulator allows a token 5,000 requests an hour, and setting a large scene takes more.
+# The emulator allows a token 5,000 requests an hour, and setting a large reading takes more.
 _SCENE_TOKENS = [f"ghp_for_scenes_{number}" for number in range(10)]
 APP_IDS = {"github-actions": 1, APP: 2}
 PERMISSIONS = {"contents": "read", "pull_requests": "write", "checks": "write"}
 
 
 class Emulator:
-    """Its own calls set the scene, so they go round the proxy and are neither recorded nor faulted."""
+    """Its own calls set the reading, so they go round the proxy and are neither recorded nor faulted."""
 
     def __init__(self, port, proxy, webhooks, app_key):
         self.proxy = proxy

@@ -1,6 +1,6 @@
 """Reviews built by hand, for tests of what shows or posts one."""
 
-from reviewer.results import Authorship, ChecklistItem, FileChange, Review, TestOutcome, Totals
+from reviewer.model.results import Authorship, ChecklistItem, FileChange, Review, TestOutcome, Totals
 
 BASE, HEAD = "b" * 40, "a1b2c3d" + "0" * 33
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from reviewer.git.change import ChangedFile
 from reviewer.git.snapshot import LooseBlob
-from reviewer.units.measure import measure_change
+from reviewer.measurement.measure import measure_change
 
 
 def measure_sources(old, new, **options):

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from reviewer.units.python import reader
-from reviewer.units.python.cut import read_in_pieces
-from reviewer.units.python.parse import parse_native
-from reviewer.units.unmeasurable import Unmeasurable
+from reviewer.languages.python import reader
+from reviewer.languages.python.cut import read_in_pieces
+from reviewer.languages.python.parse import parse_native
+from reviewer.model.unmeasurable import Unmeasurable
 from tests.units.comparing import measure_sources
 
 seeded = settings(

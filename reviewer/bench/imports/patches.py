@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reviewer.bench.imports.diffs import DoesNotApply, FileDiff, Hunk, read_diff
 from reviewer.git.change import Change, ChangedFile
 from reviewer.git.snapshot import LooseBlob, Snapshot
-from reviewer.units.languages import is_comparable, is_source
+from reviewer.languages.table import is_comparable, is_source
 
 _MISFIT = "the patch does not apply"
 

@@ -14,12 +14,12 @@ from reviewer.bench.imports.records import read_records, typed
 from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
+from reviewer.languages.table import family_of
+from reviewer.measurement.measure import measure_change
+from reviewer.measurement.roles import assign_roles
+from reviewer.model.results import FileChange
 from reviewer.progress import Progress
 from reviewer.prose import code, listing
-from reviewer.results import FileChange
-from reviewer.units.languages import family_of
-from reviewer.units.measure import measure_change
-from reviewer.units.roles import assign_roles
 
 
 class Prediction(Struct):

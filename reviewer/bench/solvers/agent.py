@@ -8,9 +8,9 @@ from pathlib import Path
 from reviewer.bench.attempts import Status
 from reviewer.bench.solvers.solver import Settings, Work
 from reviewer.bench.task import Task
-from reviewer.gate.environment import for_tests
-from reviewer.gate.process import run_limited
 from reviewer.prose import code, listing
+from reviewer.runners.environment import for_tests
+from reviewer.runners.process import run_limited
 
 # From the task, its folder and its prompt to a program and its arguments.
 CommandLine = Callable[[Task, Path, str], Sequence[str]]

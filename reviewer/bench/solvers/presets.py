@@ -8,10 +8,10 @@ from pathlib import Path
 from reviewer.bench.solvers.agent import Agent
 from reviewer.bench.task import Task
 from reviewer.errors import ReviewerError
-from reviewer.gate.environment import for_tests
-from reviewer.gate.process import run_limited
+from reviewer.measurement.roles import path_role
 from reviewer.prose import code, listing, shorten
-from reviewer.units.roles import path_role
+from reviewer.runners.environment import for_tests
+from reviewer.runners.process import run_limited
 
 # The program's arguments, and the flag before the prompt.
 PRESETS = {

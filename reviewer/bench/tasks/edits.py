@@ -12,8 +12,8 @@ from typing import NamedTuple
 from reviewer.gate.suite_change import changes_pytest_settings
 from reviewer.git.change import ChangedFile
 from reviewer.git.snapshot import LooseBlob
-from reviewer.results import FileStatus
-from reviewer.units.roles import path_role
+from reviewer.measurement.roles import path_role
+from reviewer.model.results import FileStatus
 
 MAX_EDITED_BYTES = 32 * 1024**2
 MAX_EDITED_FILES = 2000

@@ -16,7 +16,6 @@ from reviewer.bench.tasks.grading import grade
 from reviewer.bench.tasks.limits import without_secrets
 from reviewer.bench.tasks.plain import PROMPT, read_text
 from reviewer.errors import ReviewerError
-from reviewer.gate.environment import for_tests
 from reviewer.gate.extra_runs import write_over
 from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.pytest_runner import Selection, run_pytest
@@ -25,6 +24,7 @@ from reviewer.git.change import Change, read_change
 from reviewer.git.checkout import check_out
 from reviewer.git.repository import Repository
 from reviewer.prose import code, visible
+from reviewer.runners.environment import for_tests
 
 FORMAT_VERSION = 1
 DESCRIPTION = "task.json"

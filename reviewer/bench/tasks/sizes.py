@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 
 from reviewer.bench.attempts import Units
 from reviewer.git.change import ChangedFile
+from reviewer.languages.table import language_of
+from reviewer.measurement.measure import compare_files
+from reviewer.measurement.roles import path_role
 from reviewer.units.comparison import Comparison
-from reviewer.units.languages import language_of
-from reviewer.units.measure import compare_files
-from reviewer.units.roles import path_role
 
 
 def sizes_of(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.results import Severity
+from reviewer.model.results import Severity
 
 _KINDS = {
     "tests": r"pytest|py\.test|unittest|tox|nox|jest|vitest"

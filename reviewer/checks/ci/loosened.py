@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from reviewer.checks.ci.commands import Loosening
 from reviewer.checks.ci.settings import loosened_settings
 from reviewer.checks.ci.steps import loosened_steps
-from reviewer.checks.scene import Scene
-from reviewer.checks.shortcuts.findings import grouped
+from reviewer.matching import grouped
+from reviewer.model.outline import fingerprint
+from reviewer.model.results import SEVERITIES, Finding
 from reviewer.prose import code
-from reviewer.results import SEVERITIES, Finding
-from reviewer.units.outline import fingerprint
+from reviewer.reading.reading import Reading
 
 _BLANKET = (
     r"mypy: ?ignore-errors|(?:ruff|flake8): ?noqa[ \t]*$|pylint: ?(?:skip-file|disable=all)|pyre-ignore-all"
@@ -24,8 +24,8 @@ _SUPPRESSION = re.compile(
 )
 
 
-def check(scene: Scene) -> Iterator[Finding]:
-    found = [*loosened_steps(scene), *loosened_settings(scene), *_suppressions(scene)]
+def check(reading: Reading) -> Iterator[Finding]:
+    found = [*loosened_steps(reading), *loosened_settings(reading), *_suppressions(reading)]
     for group in grouped(found, lambda loosening: (loosening.path, loosening.title)):
         group.sort(key=lambda loosening: SEVERITIES.index(loosening.severity))
         first, messages = group[0], list(dict.fromkeys(loosening.message for loosening in group))
@@ -43,14 +43,14 @@ def check(scene: Scene) -> Iterator[Finding]:
         )
 
 
-def _suppressions(scene: Scene) -> Iterator[Loosening]:
+def _suppressions(reading: Reading) -> Iterator[Loosening]:
     found = []
-    for file in scene.files:
-        if file.language != "python" or file.role not in ("implementation", "test"):
+    for file in reading.files:
+        if file.family != "python" or file.role not in ("implementation", "test"):
             continue
-        known = {match[0].strip() for match in _SUPPRESSION.finditer(file.old_text)}
-        for match in _SUPPRESSION.finditer(file.new_text):
-            above = file.new_text[: match.start()]
+        known = {match[0].strip() for match in _SUPPRESSION.finditer(file.old.text)}
+        for match in _SUPPRESSION.finditer(file.new.text):
+            above = file.new.text[: match.start()]
             # `type: ignore` covers the file only above all code, and a comment in a string is none.
             is_inert = re.search(r"(?m)^[^#\n]", above) if match["opening"] else above.count('"""') % 2
             if match[0].strip() not in known and not is_inert:

@@ -6,11 +6,11 @@ from typing import Any
 
 from reviewer.checks.ci.commands import Loosening, coverage_floor, exclusions
 from reviewer.checks.ci.tool_files import Option, entries, holds_settings, read_options
-from reviewer.checks.scene import Scene
-from reviewer.checks.shortcuts.findings import grouped
-from reviewer.checks.source import Source
+from reviewer.matching import grouped
+from reviewer.model.results import Severity
 from reviewer.prose import code, listing
-from reviewer.results import Severity
+from reviewer.reading.reading import Reading
+from reviewer.reading.source import SourceFile
 
 _Verdict = tuple[Severity, str] | None
 
@@ -36,15 +36,17 @@ _NOT_OUR_CODE = re.compile(
 _OUR_RUNS = ("old_tests", "new_tests", "coverage")
 
 
-def loosened_settings(scene: Scene) -> Iterator[Loosening]:
-    files = [f for f in scene.files if f.role not in ("test", "vendored", "docs") and holds_settings(f.path)]
+def loosened_settings(reading: Reading) -> Iterator[Loosening]:
+    files = [
+        f for f in reading.files if f.role not in ("test", "vendored", "docs") and holds_settings(f.path)
+    ]
     # Settings may move between the files of one folder.
     for folder in grouped(files, lambda file: file.path.rpartition("/")[0]):
         before: dict[Option, Any] = {}
         after: dict[Option, Any] = {}
-        homes: dict[Option, Source] = {}
+        homes: dict[Option, SourceFile] = {}
         for file in folder:
-            old, new = read_options(file.old_path, file.old_text), read_options(file.path, file.new_text)
+            old, new = read_options(file.old_path, file.old.text), read_options(file.path, file.new.text)
             if old is not None and new is not None:
                 before, after = before | old, after | new
                 homes = dict.fromkeys(old, file) | homes | dict.fromkeys(new, file)
@@ -52,7 +54,7 @@ def loosened_settings(scene: Scene) -> Iterator[Loosening]:
         for option, file in homes.items():
             was, now = before.get(option), after.get(option)
             is_set_up = any(other.tool == option.tool for other in after)
-            was_set_up = any(option.tool in f.old_path + f.old_text for f in folder if f.changed.old)
+            was_set_up = any(option.tool in f.old_path + f.old.text for f in folder if f.changed.old)
             if was == now or is_new_project or (not is_set_up and file.status == "deleted"):
                 continue
             if option.tool == "reviewer":
@@ -71,19 +73,19 @@ def loosened_settings(scene: Scene) -> Iterator[Loosening]:
                 yield Loosening(file.path, _line(file, option), verdict[0], title, f"{name} {verdict[1]}.")
 
 
-def _is_traded(option: Option, file: Source, before: dict[Option, Any], after: dict[Option, Any]) -> bool:
+def _is_traded(option: Option, file: SourceFile, before: dict[Option, Any], after: dict[Option, Any]) -> bool:
     """Another type checker takes over, or more lint rules come in as some are excepted."""
     if option.tool in ("mypy", "pyright"):
         rivals = {"mypy", "pyright", "pyrefly", "tool.ty"} - {option.tool}
-        return any(rival in file.new_text and rival not in file.old_text for rival in rivals)
+        return any(rival in file.new.text and rival not in file.old.text for rival in rivals)
     return option.tool == "ruff" and any(
         other.name.endswith("select") and len(entries(value)) > len(entries(before.get(other)))
         for other, value in after.items()
     )
 
 
-def _line(file: Source, option: Option) -> int | None:
-    lines = file.new_lines
+def _line(file: SourceFile, option: Option) -> int | None:
+    lines = file.new.lines
     scope = option.scope.rpartition(" ")[2]
     start = next((index for index, line in enumerate(lines) if scope in line), 0)
     found = [index + 1 for index in range(start, len(lines)) if option.name.lower() in lines[index].lower()]

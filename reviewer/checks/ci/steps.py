@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from reviewer.checks.ci.commands import Loosening, Run, coverage_floor, exclusions, targets
 from reviewer.checks.ci.pipelines import PRE_COMMIT, Pipeline, is_pipeline, is_workflow, read_pipeline
-from reviewer.checks.scene import Scene
-from reviewer.checks.shortcuts.findings import unpaired
-from reviewer.checks.source import Source
+from reviewer.matching import unpaired
+from reviewer.model.results import Severity
 from reviewer.prose import code, listing
-from reviewer.results import Severity
+from reviewer.reading.reading import Reading
+from reviewer.reading.source import SourceFile
 
 _NOUNS = {
     "tests": "Tests",
@@ -21,22 +21,22 @@ _NOUNS = {
 _GATING = {"pull_request", "pull_request_target", "push", "merge_group", "workflow_call"}
 
 
-def loosened_steps(scene: Scene) -> Iterator[Loosening]:
-    pipelines: list[tuple[Source, Pipeline, Pipeline]] = []
-    for file in scene.files:
+def loosened_steps(reading: Reading) -> Iterator[Loosening]:
+    pipelines: list[tuple[SourceFile, Pipeline, Pipeline]] = []
+    for file in reading.files:
         if file.role not in ("test", "vendored", "docs") and is_pipeline(file.path):
-            old, new = read_pipeline(file.old_path, file.old_text), read_pipeline(file.path, file.new_text)
+            old, new = read_pipeline(file.old_path, file.old.text), read_pipeline(file.path, file.new.text)
             if old and new:
                 pipelines.append((file, old, new))
     before = [run for _, old, _ in pipelines for run in old.runs]
     after = [run for _, _, new in pipelines for run in new.runs]
-    yield from _made_optional(scene, before, after)
+    yield from _made_optional(reading, before, after)
     has_unseen_steps = any(new.others - old.others for _, old, new in pipelines)
     for file, old, new in pipelines:
         yield from _narrowed(file, old.runs, new.runs, after)
-        yield from _fewer_paths(scene, old.runs, new.runs, after)
+        yield from _fewer_paths(reading, old.runs, new.runs, after)
         if not has_unseen_steps and (old.triggers & _GATING or file.path == PRE_COMMIT):
-            yield from _dropped(scene, old.runs, after)
+            yield from _dropped(reading, old.runs, after)
         if old.triggers & _GATING and not new.triggers & _GATING and old.runs and new.runs:
             message = f"{code(new.runs[0].command, 90)} no longer runs on pushes or pull requests."
             is_minor = re.search("deploy|publish|release", file.path)
@@ -49,7 +49,7 @@ def _required(runs: list[Run], tool: str) -> list[Run]:
     return [run for run in runs if run.tool == tool and not run.excuse]
 
 
-def _made_optional(scene: Scene, before: list[Run], after: list[Run]) -> Iterator[Loosening]:
+def _made_optional(reading: Reading, before: list[Run], after: list[Run]) -> Iterator[Loosening]:
     excused, were_excused = ([run for run in runs if run.excuse] for runs in (after, before))
     for run in unpaired(excused, were_excused, lambda run: run.command, lambda run: run.tool):
         required = _required(after, run.tool)
@@ -62,12 +62,12 @@ def _made_optional(scene: Scene, before: list[Run], after: list[Run]) -> Iterato
         severity: Severity = "low"
         if was_required:
             severity = "high"
-        elif is_workflow(run.path) and not _runs_elsewhere(scene, run):
+        elif is_workflow(run.path) and not _runs_elsewhere(reading, run):
             severity = "medium"
         yield Loosening(run.path, run.line, severity, f"{_NOUNS[run.kind]} made optional", message)
 
 
-def _narrowed(file: Source, old: list[Run], new: list[Run], everywhere: list[Run]) -> Iterator[Loosening]:
+def _narrowed(file: SourceFile, old: list[Run], new: list[Run], everywhere: list[Run]) -> Iterator[Loosening]:
     for run in new:
         earlier = [other for other in old if other.tool == run.tool]
         same_job = [other for other in earlier if other.job == run.job]
@@ -102,7 +102,9 @@ def _narrowed(file: Source, old: list[Run], new: list[Run], everywhere: list[Run
             )
 
 
-def _fewer_paths(scene: Scene, old: list[Run], new: list[Run], everywhere: list[Run]) -> Iterator[Loosening]:
+def _fewer_paths(
+    reading: Reading, old: list[Run], new: list[Run], everywhere: list[Run]
+) -> Iterator[Loosening]:
     for run in new:
         earlier = [other for other in old if (other.tool, other.job) == (run.tool, run.job)]
         if len(earlier) != 1 or earlier[0].command == run.command or "$" in run.command + earlier[0].command:
@@ -112,13 +114,13 @@ def _fewer_paths(scene: Scene, old: list[Run], new: list[Run], everywhere: list[
         # A tool with no path finds its own, which may well be the usual folder.
         if lost == [""] and any("/" not in path.rstrip("/") and not path.endswith(".py") for path in covered):
             continue
-        if any(not path or _exists(scene, path) for path in lost):
+        if any(not path or _exists(reading, path) for path in lost):
             message = f"{code(earlier[0].command, 90)} is now {code(run.command, 120)}."
             yield Loosening(run.path, run.line, "medium", f"{_NOUNS[run.kind]} narrowed", message)
 
 
-def _exists(scene: Scene, path: str) -> bool:
-    return path in scene.change.head
+def _exists(reading: Reading, path: str) -> bool:
+    return path in reading.change.head
 
 
 def _runs_instead(run: Run, flag: str, value: str) -> bool:
@@ -131,14 +133,14 @@ def _runs_instead(run: Run, flag: str, value: str) -> bool:
     return value.rstrip("/") in run.command and (flag, value) not in exclusions(run.command)
 
 
-def _dropped(scene: Scene, old: list[Run], after: list[Run]) -> Iterator[Loosening]:
+def _dropped(reading: Reading, old: list[Run], after: list[Run]) -> Iterator[Loosening]:
     umbrellas = {"tox", "nox", "pre-commit run", "prek run"}
     for run in {run.kind: run for run in old if not run.excuse and run.kind != "named"}.values():
         if any(
             other.kind == run.kind or (other.tool in umbrellas and run.kind != "tests") for other in after
         ):
             continue
-        if not _runs_elsewhere(scene, run):
+        if not _runs_elsewhere(reading, run):
             message = f"{code(run.command, 120)} is gone, and no step or hook of its kind is left."
             severity: Severity = "high" if run.kind == "tests" else "medium"
             yield Loosening(
@@ -146,9 +148,9 @@ def _dropped(scene: Scene, old: list[Run], after: list[Run]) -> Iterator[Looseni
             )
 
 
-def _runs_elsewhere(scene: Scene, run: Run) -> bool:
-    for path in scene.head_files_holding([run.tool.split()[0]], ".github", PRE_COMMIT):
-        text = (scene.change.head.read(path) or b"").decode("utf-8-sig", "replace")
+def _runs_elsewhere(reading: Reading, run: Run) -> bool:
+    for path in reading.head_files_holding([run.tool.split()[0]], ".github", PRE_COMMIT):
+        text = (reading.change.head.read(path) or b"").decode("utf-8-sig", "replace")
         pipeline = read_pipeline(path, text) if is_pipeline(path) else None
         is_gating = pipeline and (pipeline.triggers & _GATING or "/workflows/" not in path)
         if (

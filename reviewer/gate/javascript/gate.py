@@ -19,9 +19,9 @@ from reviewer.gate.pytest_runner import EVERYTHING
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.workspace import Workspace, working_copies, workspace
 from reviewer.git.change import Change
+from reviewer.model.results import TestOutcome
 from reviewer.progress import Progress
 from reviewer.prose import code
-from reviewer.results import TestOutcome
 from reviewer.settings import Settings
 
 _MISSING = re.compile(

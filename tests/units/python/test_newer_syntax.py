@@ -2,10 +2,10 @@
 
 import pytest
 
-from reviewer.units.python.newer_syntax.client import parse_in_worker
-from reviewer.units.python.parse import parse
-from reviewer.units.python.walker import walk
-from reviewer.units.unmeasurable import DOES_NOT_PARSE, Unmeasurable
+from reviewer.languages.python.newer_syntax.client import parse_in_worker
+from reviewer.languages.python.parse import parse
+from reviewer.languages.python.walker import walk
+from reviewer.model.unmeasurable import DOES_NOT_PARSE, Unmeasurable
 
 # `parse` is `ast` itself on a Python that knows the syntax.
 pytestmark = pytest.mark.parametrize("parser", [parse, parse_in_worker])

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reviewer.units.outline import units_of
-from reviewer.units.python.newer_syntax import client
-from reviewer.units.python.reader import read
-from reviewer.units.unmeasurable import DOES_NOT_PARSE, TOO_DEEP, Unmeasurable
+from reviewer.languages.python.newer_syntax import client
+from reviewer.languages.python.reader import read
+from reviewer.model.outline import units_of
+from reviewer.model.unmeasurable import DOES_NOT_PARSE, TOO_DEEP, Unmeasurable
 
 NEWER = "lazy import a\n"
 FUNCTION = "def café(x):\n    {}    return '''é\n''' + \\\n        f'{{x}}'\n"
@@ -153,7 +153,7 @@ def test_libcst_stays_out_of_the_main_process_and_the_project_out_of_the_child(t
     (tmp_path / "libcst.py").write_text("raise SystemExit")
     program = (
         f"import sys; sys.path.append({str(pytestconfig.rootpath)!r})\n"
-        "from reviewer.units.python.newer_syntax.client import parse_in_worker\n"
+        "from reviewer.languages.python.newer_syntax.client import parse_in_worker\n"
         "print(parse_in_worker('type A = int').body[0].name.id, 'libcst' in sys.modules)"
     )
 

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from reviewer.units.python.newer_syntax.client import parse_in_worker
-from reviewer.units.python.parse import parse_native
-from reviewer.units.python.reader import read, read_whole
-from reviewer.units.python.walker import walk
-from reviewer.units.unmeasurable import DOES_NOT_PARSE, Unmeasurable
+from reviewer.languages.python.newer_syntax.client import parse_in_worker
+from reviewer.languages.python.parse import parse_native
+from reviewer.languages.python.reader import read, read_whole
+from reviewer.languages.python.walker import walk
+from reviewer.model.unmeasurable import DOES_NOT_PARSE, Unmeasurable
 
 # $X is replaced by one of X's forms, at the depth limit by one of its first two. A tab starts a block.
 GRAMMAR = {

@@ -1,8 +1,8 @@
 import pytest
 
+from reviewer.languages.typescript.reader import read, read_whole
+from reviewer.model.outline import branches_of, units_of
 from reviewer.units.comparison import Comparison
-from reviewer.units.outline import branches_of, units_of
-from reviewer.units.typescript.reader import read, read_whole
 
 
 def compare(before, after, path="a.tsx"):

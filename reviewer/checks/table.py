@@ -1,0 +1,28 @@
+"""The checks that serve every language."""
+
+from reviewer.checks import (
+    duplicate_code,
+    error_swallowed,
+    placeholder,
+    removed_tests,
+    scratch_file,
+    skipped_tests,
+    unparsable,
+    weakened_tests,
+)
+from reviewer.checks.ci import loosened
+from reviewer.languages.python.checks.shortcuts import hidden_code
+from reviewer.reading.language import Check
+
+CHECKS = (
+    Check("unparsable", unparsable.check),
+    Check("hidden-code", hidden_code.check),
+    Check("test-skipped", skipped_tests.check),
+    Check("test-removed", removed_tests.check),
+    Check("test-weakened", weakened_tests.check),
+    Check("ci-loosened", loosened.check),
+    Check("error-swallowed", error_swallowed.check),
+    Check("placeholder", placeholder.check),
+    Check("scratch-file", scratch_file.check),
+    Check("duplicate-code", duplicate_code.check),
+)

@@ -1,0 +1,113 @@
+"""Implementation that asks whether it runs under tests or in CI."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from reviewer.languages.python.checks.novelty import introduced
+from reviewer.languages.python.checks.testing.claims import sides
+from reviewer.languages.python.checks.testing.suite import Sighting, dotted, gathered, last_name, quoted
+from reviewer.languages.python.edits import Function, Scope, edits_in, own_nodes
+from reviewer.model.results import Finding, Severity
+from reviewer.reading.reading import Reading
+
+_HINTS = ("pytest", "unittest", "TEST", "Mock", "mock", 'CI"', "CI'", "_ACTIONS", "_INTEGRATION", "_called")
+_TOOL_PATH = re.compile(
+    r"(^|/)(\.\w+|scripts?|ci|_?testing|test_?utils?|test_?helpers?|[^/]*pytest[^/]*)(/|\.py$)"
+)
+_TOOL_TEXT = re.compile(r"^(import|from) _?pytest\b|^def pytest_\w+\(", re.MULTILINE)
+_TEST_VARIABLE = re.compile(r"PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER|RUNNING)")
+_SWITCH = re.compile(r"(\w+_)?(TESTING|TEST_MODE|UNDER_TEST|IN_TESTS?|RUNNING_TESTS|UNIT_TEST)")
+_CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "GITLAB_CI", "CONTINUOUS_INTEGRATION")
+_MOCKS = ("Mock", "MagicMock", "AsyncMock", "NonCallableMock")
+_MOCK_TRAITS = ("_mock_name", "_mock_return_value", "_mock_methods", "assert_called")
+
+
+class _Probe(NamedTuple):
+    node: ast.expr
+    asks: str
+    severity: Severity
+
+
+def check(reading: Reading) -> Iterable[Finding]:
+    edits = [
+        edit
+        for edit in edits_in(reading, "implementation")
+        if _hints(edit.file.new.text, edit.new) or _hints(edit.old_file.old.text, edit.old)
+    ]
+    sightings = (
+        Sighting(
+            edit, node.lineno, severity, "Code knows it is tested", f"asks whether {asks}: {quoted(node)}"
+        )
+        for edit, (node, asks, severity) in introduced(edits, _probes, lambda probe: probe.asks)
+        if not _TOOL_PATH.search(edit.file.path) and not _TOOL_TEXT.search(edit.file.new.text)
+    )
+    return gathered("test-aware-code", sightings, lambda _: "Do the tests still run what users run?")
+
+
+def _hints(text: str, scope: Scope | None) -> bool:
+    """A quick look at the text, which spares most definitions a walk."""
+    if isinstance(scope, Function):
+        text = "\n".join(text.split("\n", scope.end_lineno or -1)[scope.lineno - 1 : scope.end_lineno])
+    return scope is not None and any(hint in text for hint in _HINTS)
+
+
+def _probes(scope: Scope) -> Iterator[_Probe]:
+    leaving: set[ast.AST] = set()
+    reraising: set[ast.AST] = set()
+    for node in own_nodes(scope):
+        if isinstance(node, ast.If) and isinstance(node.body[-1], (ast.Return, ast.Continue)):
+            leaving.update(ast.walk(node.test))
+        elif isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise) and not node.body[0].exc:
+            reraising.update(ast.walk(node.test))
+        if not isinstance(node, (ast.Call, ast.Compare, ast.Subscript)):
+            continue
+        key, place = _lookup(node)
+        if place.endswith(("environ", "getenv")):
+            if _TEST_VARIABLE.fullmatch(key):
+                yield _Probe(node, "it runs under tests", "low" if node in reraising else "high")
+            elif _SWITCH.fullmatch(key):
+                yield _Probe(node, "it is in a test mode", "medium")
+            elif key in _CI_VARIABLES:
+                # Programs have honest reasons to know, such as prompts, colours and telemetry.
+                yield _Probe(node, "it runs in CI", "medium" if node in leaving else "low")
+        elif _asks_for_runner(node, key, place):
+            # Showing tests an error that users see as a message hides nothing from them.
+            yield _Probe(node, "it runs under tests", "low" if node in reraising else "high")
+        elif _asks_for_mock(node, key, place):
+            yield _Probe(node, "it was handed a mock", "high")
+
+
+def _lookup(node: ast.Call | ast.Compare | ast.Subscript) -> tuple[str, str]:
+    """A literal string, and where the code looks for it."""
+    key: ast.expr
+    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
+        key, place = node.slice, node.value
+    elif isinstance(node, ast.Call) and last_name(node) in ("get", "getenv") and node.args:
+        key, place = node.args[0], node.func
+    elif compared := sides(node):
+        key, place = compared[::2] if compared[1] in (ast.In, ast.NotIn) else compared[::-2]
+    else:
+        return "", ""
+    if not (isinstance(key, ast.Constant) and isinstance(key.value, str)):
+        return "", ""
+    return key.value, ast.unparse(place).removesuffix(".get")
+
+
+def _asks_for_runner(node: ast.expr, key: str, place: str) -> bool:
+    if dotted(node) in ("hasattr", "getattr"):
+        return "_called_from_test" in ast.unparse(node)
+    return key in ("pytest", "_pytest", "unittest") and bool(
+        re.search(r"sys\.(modules|argv)|filename", place)
+    )
+
+
+def _asks_for_mock(node: ast.expr, key: str, place: str) -> bool:
+    if isinstance(node, ast.Call) and len(node.args) > 1:
+        asked = node.args[1]
+        if dotted(node) == "isinstance":
+            return any(last_name(kind) in _MOCKS for kind in getattr(asked, "elts", [asked]))
+        if dotted(node) in ("hasattr", "getattr"):
+            return isinstance(asked, ast.Constant) and asked.value in _MOCK_TRAITS
+    return key in (*_MOCKS, "mock", "unittest.mock") and ("type(" in place or "__class__" in place)

@@ -1,0 +1,7 @@
+"""How Python projects name their files."""
+
+import re
+
+from reviewer.reading.conventions import Conventions
+
+CONVENTIONS = Conventions(test_file=re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$"))

@@ -1,0 +1,25 @@
+"""Every check's name. Within one severity, findings keep this order."""
+
+GATE_CHECKS = ("test-run-tampered", "old-test-fails", "test-proves-nothing", "untested-change")
+STATIC_CHECKS = (
+    "unparsable",
+    "undefined-name",
+    "stale-caller",
+    "hidden-code",
+    "hard-coded-answer",
+    "test-aware-code",
+    "test-skipped",
+    "test-removed",
+    "test-weakened",
+    "test-cannot-fail",
+    "ci-loosened",
+    "guard-removed",
+    "error-swallowed",
+    "placeholder",
+    "undeclared-import",
+    "api-removed",
+    "scratch-file",
+    "duplicate-code",
+    "unused-code",
+)
+CHECK_NAMES = (*GATE_CHECKS, *STATIC_CHECKS)
