@@ -6,11 +6,11 @@ from functools import partial
 from reviewer.checks.table import CHECKS
 from reviewer.cores import spread
 from reviewer.errors import ReviewerError
+from reviewer.findings import incomplete
 from reviewer.languages.table import LANGUAGES
 from reviewer.limits import MAX_CHECKED_FILES
 from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete
-from reviewer.prose import code
 from reviewer.reading.language import Check
 from reviewer.reading.reading import Reading
 
@@ -74,9 +74,5 @@ def _run(reading: Reading, check: Check) -> list[Hit | Incomplete]:
     except RecursionError:
         why = "some code is nested too deeply"
     except Exception as error:
-        why = describe_crash(error)
+        why = incomplete.describe_crash(error)
     return [Incomplete(what=f"the check `{check.name}`", why=why)]
-
-
-def describe_crash(error: Exception) -> str:
-    return f"it stopped at a bug in reviewer: {code(repr(error))}"

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from reviewer.matching import grouped
 from reviewer.model.results import Incomplete
+from reviewer.prose import code
 
 
 def merged(entries: Iterable[Incomplete]) -> tuple[Incomplete, ...]:
@@ -15,3 +16,7 @@ def merged(entries: Iterable[Incomplete]) -> tuple[Incomplete, ...]:
         paths = dict.fromkeys(path for entry in alike for path in entry.paths)
         result.append(replace(alike[0], paths=tuple(paths)))
     return tuple(result)
+
+
+def describe_crash(error: Exception) -> str:
+    return f"it stopped at a bug in reviewer: {code(repr(error))}"

@@ -11,7 +11,7 @@ def crashes_fail_the_test(request, monkeypatch):
         raise error
 
     if not request.node.get_closest_marker("survives_crashes"):
-        monkeypatch.setattr("reviewer.checks.run.describe_crash", fail)
+        monkeypatch.setattr("reviewer.findings.incomplete.describe_crash", fail)
 
 
 @pytest.fixture
