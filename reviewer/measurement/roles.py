@@ -9,6 +9,7 @@ from reviewer.globs import matcher
 from reviewer.languages.table import is_source
 from reviewer.measurement.samples import is_sample
 from reviewer.model.results import Role
+from reviewer.reading.generated import has_generated_header
 
 _VENDORED = re.compile(
     r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages|bower_components|\.?venv)/"
@@ -36,16 +37,6 @@ _CONFIG = re.compile(
     r"|Pipfile|CODEOWNERS|(AGENTS|CLAUDE|GEMINI)\.md|[^/]*(requirements|constraints)[^/]*\.(txt|in)"
     r"|requirements/[^/]+|(package(-lock)?|[tj]sconfig[^/]*)\.json)$|^\.(github|circleci|vscode)/"
 )
-# The file must say this of itself: prose about other generated things, wrapped anywhere, is no header.
-_GENERATED_HEADER = re.compile(
-    rb"^(\xef\xbb\xbf)?[ \t]*((#|//|/\*|\*|\"{3}|'{3})[^\w\n]*|(?=(?-i:[A-Z@])))"
-    rb"((warning|note|do not edit)\W+)?(@generated\b|(this (\w+ ){0,2}(is|was|has been) (an? )?|code |file )?"
-    rb"(auto-?generated|(automatically|auto) generated|generated (by|from|automatically|code|file))\b)",
-    re.IGNORECASE | re.MULTILINE,
-)
-_COMMENT_BLOCK = re.compile(
-    rb"(\xef\xbb\xbf)?(\s*(#.*|//.*|/\*(?s:.*?)(\*/|\Z)|(?P<quotes>\"{3}|'{3})(?s:.*?)((?P=quotes)|\Z)))*"
-)
 _ATTRIBUTE_LINE = re.compile(r'\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*linguist-.*)')
 _ATTRIBUTE_ROLES: dict[str, Role] = {
     "linguist-vendored": "vendored",
@@ -56,11 +47,6 @@ _ATTRIBUTE_ROLES: dict[str, Role] = {
 
 def is_migration(path: str) -> bool:
     return _MIGRATION.search(path) is not None
-
-
-def has_generated_header(source: bytes) -> bool:
-    header = _COMMENT_BLOCK.match(source[:1000])
-    return bool(header and _GENERATED_HEADER.search(header[0]))
 
 
 def assign_roles(change: Change, overrides: Mapping[Role, Sequence[str]]) -> dict[str, Role]:
@@ -143,6 +129,9 @@ class ChangeRoles:
 
     def of(self, path: str) -> Role:
         return self.of_changed_files.get(path) or path_role(path)
+
+    def by_name(self, path: str) -> Role:
+        return path_role(path)
 
     def is_sample(self, path: str) -> bool:
         return is_sample(path)

@@ -21,6 +21,9 @@ class Roles(Protocol):
 
     def of(self, path: str) -> Role: ...
 
+    def by_name(self, path: str) -> Role:
+        """Return the role that a file has before `.gitattributes` and its header apply."""
+
     def is_sample(self, path: str) -> bool:
         """Whether a file looks like code, but is material for tests or for a generator."""
 
