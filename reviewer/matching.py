@@ -1,9 +1,17 @@
 """Grouping things, and pairing those from before a change with those from after it."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+def words(name: str) -> list[str]:
+    """Split a name into lower-case words: `parseHTTP_reply` gives parse, http and reply."""
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:

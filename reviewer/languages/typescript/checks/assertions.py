@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.checks.nodes import arguments, chain_from, key_of, parts, tokens_at
+from reviewer.languages.typescript.nodes import arguments, chain_from, key_of, parts, tokens_at
 from reviewer.languages.typescript.parse import text_of
 
 _ASSERTING = re.compile(rb"\b(?:expect|assert)\w*(?=\s*[.(<])")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from reviewer.languages.table import LANGUAGES as ALL_LANGUAGES
-from reviewer.languages.typescript.checks.nodes import FUNCTIONS, line_of, nodes_in, parts
 from reviewer.languages.typescript.checks.scripts import Script, scripts
 from reviewer.languages.typescript.checks.sightings import Sighting, gathered
 from reviewer.languages.typescript.definitions import CLASSES, definition_in
+from reviewer.languages.typescript.nodes import FUNCTIONS, line_of, nodes_in, parts
 from reviewer.languages.typescript.parse import parse, text_of
 from reviewer.languages.typescript.walker import walk
 from reviewer.measurement.roles import path_role

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from reviewer.languages.python.checks.shortcuts.findings import words
-from reviewer.languages.typescript.checks.nodes import (
+from reviewer.languages.typescript.checks.scripts import Script, scripts
+from reviewer.languages.typescript.checks.sightings import Sighting, gathered
+from reviewer.languages.typescript.nodes import (
     FUNCTIONS,
     ancestors,
     arguments,
@@ -21,8 +23,6 @@ from reviewer.languages.typescript.checks.nodes import (
     statements,
     tokens_at,
 )
-from reviewer.languages.typescript.checks.scripts import Script, scripts
-from reviewer.languages.typescript.checks.sightings import Sighting, gathered
 from reviewer.languages.typescript.parse import text_of
 from reviewer.matching import unpaired
 from reviewer.model.results import Finding

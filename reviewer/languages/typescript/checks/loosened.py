@@ -7,9 +7,9 @@ from typing import Any
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.checks.nodes import line_of, parts
 from reviewer.languages.typescript.checks.scripts import scripts
 from reviewer.languages.typescript.checks.sightings import Sighting, gathered
+from reviewer.languages.typescript.nodes import line_of, parts
 from reviewer.languages.typescript.parse import parse, text_of
 from reviewer.model.results import Finding, Severity
 from reviewer.prose import code, listing

@@ -7,7 +7,9 @@ from tree_sitter import Node
 
 from reviewer.languages.python.checks.shortcuts.findings import words
 from reviewer.languages.python.checks.shortcuts.placeholder import _ADMISSION
-from reviewer.languages.typescript.checks.nodes import (
+from reviewer.languages.typescript.checks.scripts import Script, scripts
+from reviewer.languages.typescript.checks.sightings import Sighting, gathered
+from reviewer.languages.typescript.nodes import (
     FUNCTIONS,
     ancestors,
     last_name,
@@ -18,8 +20,6 @@ from reviewer.languages.typescript.checks.nodes import (
     statements,
     tokens_at,
 )
-from reviewer.languages.typescript.checks.scripts import Script, scripts
-from reviewer.languages.typescript.checks.sightings import Sighting, gathered
 from reviewer.languages.typescript.parse import text_of
 from reviewer.matching import unpaired
 from reviewer.model.results import Finding, Severity

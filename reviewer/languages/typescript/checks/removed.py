@@ -6,7 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.checks.nodes import (
+from reviewer.languages.typescript.checks.product import product_of
+from reviewer.languages.typescript.checks.scripts import scripts
+from reviewer.languages.typescript.checks.sightings import Sighting, gathered
+from reviewer.languages.typescript.checks.suite import Suite, Test, suite_of
+from reviewer.languages.typescript.nodes import (
     arguments,
     key_of,
     last_name,
@@ -15,10 +19,6 @@ from reviewer.languages.typescript.checks.nodes import (
     shown,
     tokens_at,
 )
-from reviewer.languages.typescript.checks.product import product_of
-from reviewer.languages.typescript.checks.scripts import scripts
-from reviewer.languages.typescript.checks.sightings import Sighting, gathered
-from reviewer.languages.typescript.checks.suite import Suite, Test, suite_of
 from reviewer.model.results import Finding, Severity
 from reviewer.prose import count
 from reviewer.reading.reading import Reading

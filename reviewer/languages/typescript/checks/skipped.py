@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from reviewer.languages.typescript.checks.nodes import line_of
 from reviewer.languages.typescript.checks.product import product_of
 from reviewer.languages.typescript.checks.sightings import Sighting, gathered
 from reviewer.languages.typescript.checks.suite import Suite, Test, suite_of
+from reviewer.languages.typescript.nodes import line_of
 from reviewer.matching import unpaired
 from reviewer.model.results import Finding, Severity
 from reviewer.prose import code, count

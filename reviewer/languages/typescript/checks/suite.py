@@ -8,10 +8,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from reviewer.languages.typescript.checks.assertions import Claim, claims_in
-from reviewer.languages.typescript.checks.nodes import FUNCTIONS, arguments, chain_from, key_of, tokens_at
 from reviewer.languages.typescript.checks.scripts import Script, once_per_reading, scripts
 from reviewer.languages.typescript.checks.switches import Switch, switch_on
 from reviewer.languages.typescript.literals import string_value
+from reviewer.languages.typescript.nodes import FUNCTIONS, arguments, chain_from, key_of, tokens_at
 from reviewer.languages.typescript.parse import text_of
 from reviewer.matching import grouped
 from reviewer.prose import code

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.checks.nodes import arguments, last_name, line_of, parts, shown, statements
+from reviewer.languages.typescript.nodes import arguments, last_name, line_of, parts, shown, statements
 from reviewer.languages.typescript.parse import text_of
 from reviewer.prose import code
 

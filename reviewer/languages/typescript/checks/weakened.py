@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from reviewer.languages.typescript.checks.assertions import Claim, claims_in, is_flipped, is_looser
-from reviewer.languages.typescript.checks.nodes import key_of, last_name, line_of, nodes_in, shown, statements
 from reviewer.languages.typescript.checks.product import product_of
 from reviewer.languages.typescript.checks.sightings import Sighting, gathered
 from reviewer.languages.typescript.checks.suite import Suite, Test, suite_of
+from reviewer.languages.typescript.nodes import key_of, last_name, line_of, nodes_in, shown, statements
 from reviewer.matching import unpaired
 from reviewer.model.results import Finding, Severity
 from reviewer.prose import count

@@ -6,14 +6,37 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from reviewer.languages.typescript.definitions import definition_in
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.typescript.parse import parse, text_of
 from reviewer.languages.typescript.walker import walk
 from reviewer.prose import code
+from reviewer.reading.version import Version
 
 FUNCTIONS = {
     *("arrow_function", "function_expression", "function_declaration", "method_definition"),
     *("generator_function", "generator_function_declaration"),
 }
+
+
+def root_of(version: Version) -> Node:
+    """Parse a file. Ask with `version.once(root_of)`, so that it is parsed once."""
+    return parse(version.text.encode(), version.path)
+
+
+def parse_errors_in(node: Node) -> list[Node]:
+    """List what the grammar rejected or found missing. For a yes or no, `node.has_error` is enough.
+
+    The grammars reject some valid code, so an error here is not the author's fault.
+    """
+    errors = []
+    stack = [node] if node.has_error else []
+    while stack:
+        node = stack.pop()
+        broken_children = [child for child in node.children if child.has_error]
+        if node.is_error or not broken_children:
+            errors.append(node)
+        else:
+            stack += reversed(broken_children)
+    return errors
 
 
 def tokens_at(root: Node, pattern: re.Pattern[bytes]) -> Iterator[Node]:
@@ -27,13 +50,16 @@ def tokens_at(root: Node, pattern: re.Pattern[bytes]) -> Iterator[Node]:
 def nodes_in(root: Node) -> Iterator[Node]:
     stack = [root]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         stack += reversed(node.named_children)
 
 
 def ancestors(node: Node) -> Iterator[Node]:
-    while parent := node.parent:
-        yield (node := parent)
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent
 
 
 def parts(node: Node | None) -> list[Node]:
