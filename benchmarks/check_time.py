@@ -13,7 +13,7 @@ import click
 
 from reviewer.checks.run import run_checks
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
+from reviewer.measurement.changes import find_change
 from reviewer.measurement.measure import compare_files
 from reviewer.measurement.roles import assign_roles
 from reviewer.model.check_names import STATIC_CHECKS

@@ -8,9 +8,9 @@ from functools import partial
 from itertools import pairwise
 
 from reviewer.cores import spread
-from reviewer.git.change import read_change
 from reviewer.git.history import first_parent_line
 from reviewer.git.repository import Repository
+from reviewer.measurement.changes import read_change
 from reviewer.measurement.measure import measure_change
 from reviewer.measurement.roles import assign_roles
 from reviewer.startup import own_process

@@ -12,9 +12,9 @@ import click
 import msgspec
 
 from reviewer.baseline.shared import SharedHistory
-from reviewer.git.change import read_change
 from reviewer.git.history import first_parent_line
 from reviewer.git.repository import Repository
+from reviewer.measurement.changes import read_change
 from reviewer.model.check_names import STATIC_CHECKS
 from reviewer.pipeline import review_change
 from reviewer.settings import Settings

@@ -19,7 +19,7 @@ import reviewer
 from reviewer.gate.gate import run_gate
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
+from reviewer.measurement.changes import find_change
 from reviewer.pipeline import review_change
 from reviewer.progress import silent
 from reviewer.settings import Settings

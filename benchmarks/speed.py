@@ -15,9 +15,9 @@ import click
 from benchmarks.timing import REVIEWER, cold, cost, medians
 from reviewer.baseline.history import MAX_CHANGES, MAX_COMMITS
 from reviewer.baseline.past_sizes import measure_commit
-from reviewer.git.change import read_change
 from reviewer.git.history import first_parent_line
 from reviewer.git.repository import Repository
+from reviewer.measurement.changes import read_change
 from reviewer.settings import Settings
 from reviewer.startup import own_process
 

@@ -35,8 +35,8 @@ def main() -> None:
 def _review(order: Order) -> Review:
     from reviewer.baseline.benchmark import committed_benchmark, left_out
     from reviewer.git.repository import Repository
-    from reviewer.git.revisions import find_change
     from reviewer.git.snapshot import Snapshot
+    from reviewer.measurement.changes import find_change
     from reviewer.pipeline import review_change
     from reviewer.settings import read_settings
 

@@ -2,10 +2,11 @@
 
 from hooks.refs import PushedBranch
 from reviewer.errors import ReviewerError
-from reviewer.git.change import Change, read_change
+from reviewer.git.change import Change
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import default_branch, find_change, resolve
+from reviewer.git.revisions import default_branch, resolve
 from reviewer.git.trees import EMPTY_TREE
+from reviewer.measurement.changes import find_change, read_change
 
 
 def pushed_change(repository: Repository, remote: str, branch: PushedBranch) -> Change:

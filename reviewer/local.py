@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.git.change import Change
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
+from reviewer.measurement.changes import find_change
 from reviewer.measurement.measure import measure_change
 from reviewer.measurement.roles import assign_roles
 from reviewer.model.results import Measurement, Review

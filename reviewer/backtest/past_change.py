@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from reviewer.git.change import Change, read_change
+from reviewer.git.change import Change
 from reviewer.git.history import Commit
 from reviewer.git.repository import Repository
 from reviewer.languages.table import language_of
+from reviewer.measurement.changes import read_change
 from reviewer.measurement.measure import compare_files, summarize
 from reviewer.measurement.roles import assign_roles
 from reviewer.model.outline import Definition, Outline

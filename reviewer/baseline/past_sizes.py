@@ -6,12 +6,13 @@ from itertools import chain
 from reviewer.baseline.cache import SampleCache
 from reviewer.baseline.samples import Sample, Size
 from reviewer.cores import spread
-from reviewer.git.change import ChangedFile, differences, fetch_blobs, read_change
+from reviewer.git.change import ChangedFile, differences, fetch_blobs
 from reviewer.git.history import Step
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
 from reviewer.languages.table import language_of
 from reviewer.limits import ChangeTooLarge
+from reviewer.measurement.changes import read_change
 from reviewer.measurement.measure import compare_files
 from reviewer.measurement.roles import assign_roles, path_role
 from reviewer.model.outline import METRIC_VERSION, digest

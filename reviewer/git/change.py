@@ -13,7 +13,6 @@ from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Blob, Snapshot
 from reviewer.git.trees import differing_entries
-from reviewer.languages.table import is_comparable, language_of
 from reviewer.limits import MAX_CHANGED_FILES, MAX_FILE_BYTES, MAX_SOURCE_BYTES, ChangeTooLarge
 from reviewer.model.results import FileStatus
 
@@ -28,12 +27,6 @@ class ChangedFile(NamedTuple):
     status: FileStatus
     old: Blob | None
     new: Blob | None
-
-    @property
-    def source_bytes(self) -> int:
-        """The size of the larger version, if it is one that we parse."""
-        size = language_of(self.path) and max(blob.size if blob else 0 for blob in (self.old, self.new))
-        return size if size and size <= MAX_FILE_BYTES else 0
 
     def patch(self, flags: DiffOption = DiffOption.FORCE_TEXT) -> pygit2.Patch:
         old, new = (blob.data if blob else b"" for blob in (self.old, self.new))
@@ -65,28 +58,38 @@ class Change:
     other_bases: tuple[str, ...] = ()
 
 
-def read_change(
+class FileRules(NamedTuple):
+    """What git cannot know about files."""
+
+    # How much a file counts towards MAX_SOURCE_BYTES. It is never more than MAX_FILE_BYTES.
+    source_bytes: Callable[[ChangedFile], int]
+    # Given the old path and the new. `a.py` to `a.py.bak` takes code away, however alike the two are.
+    can_be_rename: Callable[[str, str], bool]
+
+
+def change_between(
     repository: Repository,
     base: str,
     head: str,
-    base_tree: str | None = None,
+    rules: FileRules,
     *,
+    base_tree: str | None = None,
     only: Callable[[ChangedFile], bool] = lambda file: True,
 ) -> Change:
-    old, new = Snapshot(repository, base_tree or base), Snapshot(repository, head)
+    """List the changed files, or raise ChangeTooLarge before any slow work."""
+    old = Snapshot(repository, base_tree or base)
+    new = Snapshot(repository, head)
     files = list(islice(differences(old, new), MAX_CHANGED_FILES + 1))
     if len(files) > MAX_CHANGED_FILES:
         raise ChangeTooLarge(f"{MAX_CHANGED_FILES:,} files")
     if repository.is_partial:
         fetch_blobs(repository, files)
-    # So few files cannot reach the limit.
-    if (
-        len(files) * MAX_FILE_BYTES > MAX_SOURCE_BYTES
-        and sum(f.source_bytes for f in files) > MAX_SOURCE_BYTES
-    ):
+    can_reach_limit = len(files) * MAX_FILE_BYTES > MAX_SOURCE_BYTES
+    if can_reach_limit and sum(map(rules.source_bytes, files)) > MAX_SOURCE_BYTES:
         raise ChangeTooLarge(f"{MAX_SOURCE_BYTES // 2**20} MiB of source")
-    if {"added", "deleted"} <= {file.status for file in files if only(file)}:
-        files = _with_renames(files, old, new)
+    statuses = {file.status for file in files if only(file)}
+    if "added" in statuses and "deleted" in statuses:
+        files = _with_renames(files, old, new, rules)
     kept = sorted(filter(only, files), key=lambda file: file.path)
     return Change(repository, base, head, old, new, tuple(kept))
 
@@ -104,7 +107,9 @@ def differences(old: Snapshot, new: Snapshot) -> Iterator[ChangedFile]:
         yield ChangedFile(path, None, status, *blobs)
 
 
-def _with_renames(files: list[ChangedFile], old: Snapshot, new: Snapshot) -> list[ChangedFile]:
+def _with_renames(
+    files: list[ChangedFile], old: Snapshot, new: Snapshot, rules: FileRules
+) -> list[ChangedFile]:
     by_path = {file.path: file for file in files}
     try:
         diff = old.tree.diff_to_tree(new.tree)
@@ -113,14 +118,12 @@ def _with_renames(files: list[ChangedFile], old: Snapshot, new: Snapshot) -> lis
         # A treeless clone lacks the unchanged folders. Moved definitions are still found.
         return files
     for delta in diff.deltas:
-        if delta.status == DeltaStatus.RENAMED:
-            source, target = (by_path[printable(side.raw_path)] for side in (delta.old_file, delta.new_file))
-            # `a.py` to `a.py.bak` takes code away, however alike the two files are.
-            if (source.status, target.status) == ("deleted", "added") and is_comparable(
-                source.path, target.path
-            ):
-                del by_path[source.path]
-                by_path[target.path] = ChangedFile(
-                    target.path, source.path, "renamed", source.old, target.new
-                )
+        if delta.status != DeltaStatus.RENAMED:
+            continue
+        source = by_path[printable(delta.old_file.raw_path)]
+        target = by_path[printable(delta.new_file.raw_path)]
+        is_move = source.status == "deleted" and target.status == "added"
+        if is_move and rules.can_be_rename(source.path, target.path):
+            del by_path[source.path]
+            by_path[target.path] = ChangedFile(target.path, source.path, "renamed", source.old, target.new)
     return list(by_path.values())

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from reviewer.errors import ReviewerError
-from reviewer.git.change import Change, read_change
+from reviewer.git.change import Change, FileRules, change_between
 from reviewer.git.fetch import deepen, unshallow_command
 from reviewer.git.repository import Repository
 from reviewer.prose import code
@@ -12,7 +12,7 @@ from reviewer.prose import code
 _DEEPENING_STEPS = (100, 2000, 1_000_000)
 
 
-def find_change(repository: Repository, base: str | None, head: str) -> Change:
+def change_of_branch(repository: Repository, base: str | None, head: str, rules: FileRules) -> Change:
     head_commit = resolve(repository, head, "--head")
     base = base or default_branch(repository)
     merge_bases = _merge_bases(repository, resolve(repository, base, "--base"), head_commit)
@@ -21,7 +21,8 @@ def find_change(repository: Repository, base: str | None, head: str) -> Change:
             f"{code(base)} and {code(head)} have no common ancestor. "
             "Pass the branch that this one started from with --base."
         )
-    change = read_change(repository, merge_bases[0], head_commit, _merged_tree(repository, merge_bases))
+    base_tree = _merged_tree(repository, merge_bases)
+    change = change_between(repository, merge_bases[0], head_commit, rules, base_tree=base_tree)
     return replace(change, other_bases=tuple(merge_bases[1:]))
 
 

@@ -5,9 +5,9 @@ from reviewer.git.change import Change
 from reviewer.git.command import GitFailed
 from reviewer.git.fetch import fetch
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
 from reviewer.git.snapshot import Snapshot
 from reviewer.github.events import Subject
+from reviewer.measurement.changes import find_change
 from reviewer.prose import code
 from reviewer.settings import Settings, read_settings
 

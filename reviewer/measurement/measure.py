@@ -10,6 +10,7 @@ from reviewer.git.change import Change, ChangedFile
 from reviewer.git.snapshot import Blob
 from reviewer.languages.table import family_of, is_source, language_of
 from reviewer.limits import MAX_FILE_BYTES
+from reviewer.measurement.changes import source_bytes
 from reviewer.measurement.roles import is_migration
 from reviewer.model.outline import Outline, branches_of
 from reviewer.model.results import FileChange, Measurement, Role, Totals
@@ -53,7 +54,7 @@ def compare_files(
     # Code that leaves the tests for the implementation is new to it, so moves stay within a role.
     groups = defaultdict(list)
     sources = [file for file in files if is_source(file.path) and (file.old or file.new)]
-    weights = [0 if whole_files else file.source_bytes / _BYTES_WORTH_A_PROCESS for file in sources]
+    weights = [0 if whole_files else source_bytes(file) / _BYTES_WORTH_A_PROCESS for file in sources]
     outlines = spread(lambda file: _outlines(file, whole_files), sources, weights)
     for file, found in zip(sources, outlines, strict=True):
         if isinstance(found, Unmeasurable):

@@ -13,7 +13,8 @@ from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
 from reviewer.git.history import commits_of, read_commit
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change, resolve
+from reviewer.git.revisions import resolve
+from reviewer.measurement.changes import find_change
 from reviewer.model.triage import Triage, TriagedChange
 from reviewer.pipeline import NOT_RUN, review_change
 from reviewer.progress import Progress

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from reviewer.errors import ReviewerError
 from reviewer.git.fetch import fetch_commits, remote_branches
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository
 from reviewer.github.pulls import is_approved_at_head, set_verdict_label
+from reviewer.measurement.changes import find_change
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.triage import Triage, TriagedChange
 from reviewer.pipeline import review_change

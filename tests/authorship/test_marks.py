@@ -2,7 +2,7 @@ import pytest
 
 from reviewer.authorship.marks import find_authorship
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
+from reviewer.measurement.changes import find_change
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Authorship
 from reviewer.settings import read_settings

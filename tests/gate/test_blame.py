@@ -7,8 +7,8 @@ import pytest
 from hooks.base import EMPTY_TREE
 from reviewer.gate.gate import run_gate
 from reviewer.gate.plan import TestPlan
-from reviewer.git.change import read_change
 from reviewer.git.repository import Repository
+from reviewer.measurement.changes import read_change
 from reviewer.measurement.read import read
 from reviewer.progress import silent
 from reviewer.settings import Settings

@@ -3,7 +3,7 @@
 import os
 
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
+from reviewer.measurement.changes import find_change
 
 CODE = "".join(f"setting_{number} = {number}\n" for number in range(10))
 

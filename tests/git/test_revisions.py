@@ -5,7 +5,7 @@ import pytest
 from reviewer import ReviewerError
 from reviewer.git.history import commits_of
 from reviewer.git.repository import Repository
-from reviewer.git.revisions import find_change
+from reviewer.measurement.changes import find_change
 
 
 def paths(measurement):

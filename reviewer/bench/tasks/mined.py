@@ -20,9 +20,10 @@ from reviewer.gate.extra_runs import write_over
 from reviewer.gate.interpreter import Interpreter
 from reviewer.gate.pytest_runner import Selection, run_pytest
 from reviewer.gate.workspace import Workspace, interpreter_for, project_of, workspace
-from reviewer.git.change import Change, read_change
+from reviewer.git.change import Change
 from reviewer.git.checkout import check_out
 from reviewer.git.repository import Repository
+from reviewer.measurement.changes import read_change
 from reviewer.prose import code, visible
 from reviewer.runners.environment import for_tests
 

@@ -27,10 +27,11 @@ from reviewer.gate.record import Record
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.gate.tampering import signs_of_tampering
 from reviewer.gate.workspace import working_copies
-from reviewer.git.change import ChangedFile, read_change
+from reviewer.git.change import ChangedFile
 from reviewer.git.history import Commit, read_commit
 from reviewer.git.repository import Repository
 from reviewer.limits import ChangeTooLarge
+from reviewer.measurement.changes import read_change
 from reviewer.settings import Settings
 
 # Each test's id, with its file.
