@@ -11,12 +11,13 @@ from itertools import pairwise
 import click
 import msgspec
 
+from reviewer import pipeline
 from reviewer.baseline.shared import SharedHistory
 from reviewer.git.history import first_parent_line
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import read_change
 from reviewer.model.check_names import STATIC_CHECKS
-from reviewer.pipeline import review_change
+from reviewer.request import Request
 from reviewer.settings import Settings
 
 
@@ -34,7 +35,8 @@ def main(path: str, changes: int, tip: str, only: tuple[str, ...], history: bool
     counts: Counter[str] = Counter()
     for head, base in pairwise(line):
         started = time.monotonic()
-        review = review_change(read_change(repository, base, head), settings, history=history and past)
+        change = read_change(repository, base, head)
+        review = pipeline.review(Request(change, settings, history=past if history else None))
         counts.update({finding.severity for finding in review.findings})
         record = {
             "commit": head,

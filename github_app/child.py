@@ -33,30 +33,29 @@ def main() -> None:
 
 
 def _review(order: Order) -> Review:
-    from reviewer.baseline.benchmark import committed_benchmark, left_out
+    from reviewer import pipeline
+    from reviewer.baseline.benchmark_file import find_benchmark
     from reviewer.git.repository import Repository
     from reviewer.git.snapshot import Snapshot
     from reviewer.measurement.changes import find_change
-    from reviewer.pipeline import review_change
+    from reviewer.request import Request, history_of
     from reviewer.settings import read_settings
 
     repository = Repository(Path(order.mirror), Path(order.mirror), None)
-    tip, pull = Snapshot(repository, order.base), order.pull_request
-    settings = read_settings(tip.read)
-    benchmark, notes = None, []
-    try:
-        benchmark = committed_benchmark(tip, settings.baseline) if settings.baseline else None
-    except ReviewerError as error:
-        notes.append(left_out(error))
-    return review_change(
-        find_change(repository, order.base, order.head),
+    base_tip = Snapshot(repository, order.base)
+    settings = read_settings(base_tip)
+    change = find_change(repository, order.base, order.head)
+    pull = order.pull_request
+    request = Request(
+        change,
         settings,
-        tests=order.tests,
-        benchmark=benchmark,
+        reported_tests=lambda: order.tests,
+        history=history_of(change, settings),
+        benchmark=find_benchmark(base_tip, settings),
         branch=pull.head_branch if pull else None,
         pull_request=pull,
-        notes=notes,
     )
+    return pipeline.review(request)
 
 
 if __name__ == "__main__":

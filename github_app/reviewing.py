@@ -13,18 +13,17 @@ from github_app.job import Job
 from github_app.mirrors import Fetched, Mirrors
 from github_app.monitoring import REVIEW_SECONDS, log
 from github_app.orders import Crashed, Order, review_apart
-from reviewer.audience import reason_for_silence, reason_to_pass_over
 from reviewer.errors import ReviewerError
 from reviewer.git.command import GitFailed
 from reviewer.git.snapshot import Snapshot
 from reviewer.github.check_run import Conclusion, OwnCheck
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository, PostingRefused
-from reviewer.github.comment import post_review
 from reviewer.github.connection import CredentialsRejected, Unavailable
 from reviewer.model.pull_request import PullRequest
-from reviewer.model.results import Review, reaches
+from reviewer.model.results import Review
 from reviewer.prose import code
+from reviewer.publish import Publication, Publisher, publish, reason_to_pass_over
 from reviewer.report import markdown
 from reviewer.report.annotations import annotations
 from reviewer.report.markdown_text import inline
@@ -81,7 +80,7 @@ class Reviewer:
     def _review_fetched(
         self, job: Job, github: GitHubRepository, target: Target, check: OwnCheck, fetched: Fetched
     ) -> str:
-        settings = read_settings(Snapshot(fetched.repository, fetched.base).read)
+        settings = read_settings(Snapshot(fetched.repository, fetched.base))
         tests = CheckReader(github, settings.test_checks).outcome(target.head)
         pull = target.pull and replace(target.pull, base_commit="")
         digest = hashlib.sha256(msgspec.json.encode([pull, settings, tests])).hexdigest()[:16]
@@ -100,43 +99,40 @@ class Reviewer:
         with REVIEW_SECONDS.time():
             review = review_apart(order, self.scratch)
 
-        silence = None if job.urge == "asked" else reason_for_silence(review, pull, settings)
-        remark, annotating = silence and f"No new comment and no annotations: {silence}.", not silence
-        if pull:
-            try:
-                posted = post_review(
-                    github,
-                    pull.number,
-                    review,
-                    is_ancestor=fetched.repository.is_ancestor,
-                    create=not silence,
-                    defer_to_bots=True,
-                )
-                annotating &= posted.outcome != "deferred"
-            except PostingRefused:
-                remark = remark or "GitHub refused the comment. The conversation may be locked."
-            except (Unavailable, CredentialsRejected):
-                raise
-            except ReviewerError as error:
-                # The verdict still stands, and a neutral check would let a blocked change through.
-                log.warning("No comment: %s", error)
-                remark = remark or "GitHub refused the comment. The App's operator has the cause in the log."
+        publisher = Publisher(was_asked=job.urge == "asked")
+        publication = publish(review, settings, fetched.repository, github, pull, publisher)
+        if isinstance(publication.error, (Unavailable, CredentialsRejected)):
+            raise publication.error
+        remark = _remark_on(publication)
         body = markdown.render(review, github.location.web_url)
         # The digest is stored last, so a job that is killed before this starts over.
         check.conclude(
             _conclusion(review, pull, settings),
             headline(review),
             f"{inline(remark)}\n\n{body}" if remark else body,
-            annotations=annotations(review) if annotating else (),
+            annotations=annotations(review) if publication.wants_annotations else (),
             digest=digest,
         )
         return "reviewed"
 
 
+def _remark_on(publication: Publication) -> str | None:
+    """Say why there is no comment. A refusal is no failure: a neutral check would let the change through."""
+    if publication.error:
+        log.warning("No comment: %s", publication.error)
+    if publication.silence:
+        return publication.silence
+    if isinstance(publication.error, PostingRefused):
+        return "GitHub refused the comment. The conversation may be locked."
+    if publication.error:
+        return "GitHub refused the comment. The App's operator has the cause in the log."
+    return None
+
+
 def _conclusion(review: Review, pull: PullRequest | None, settings: Settings) -> Conclusion:
     if reason_to_pass_over(review, pull, settings):
         return "neutral"
-    if reaches(review.verdict, settings.fail_on or "blocked"):
+    if settings.fails_on(review.verdict):
         return "failure"
     return "success" if review.tests.status == "passed" and review.verdict != "close-review" else "neutral"
 

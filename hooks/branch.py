@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from reviewer.git.change import Change
 from reviewer.git.trees import EMPTY_TREE
-from reviewer.model.results import Finding, Review, TestOutcome, Verdict
+from reviewer.model.results import Review, Verdict
+from reviewer.pipeline import Tested
 from reviewer.prose import count, shorten
 from reviewer.report import summary
 from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped
@@ -17,10 +17,7 @@ _EVIDENCE_LENGTH = 200
 @dataclass
 class BranchResult:
     name: str
-    change: Change | None = None
-    tests: TestOutcome | None = None
-    findings: tuple[Finding, ...] = ()
-    remembered: bool = False
+    tested: Tested | None = None
     review: Review | None = None
     remarks: list[str] = field(default_factory=list)
 
@@ -28,17 +25,21 @@ class BranchResult:
     def verdict(self) -> Verdict | None:
         if self.review:
             return self.review.verdict
-        return "blocked" if self.tests and self.tests.status == "failed" else None
+        if self.tested and self.tested.gate.outcome.status == "failed":
+            return "blocked"
+        return None
 
     def lines(self) -> Iterator[str]:
-        if self.change is None or self.tests is None:
+        if self.tested is None:
             yield wrapped(f"reviewer: {self.name}: {' '.join(self.remarks)}")
             return
-        headline = summary.headline(self.review) if self.review else "Not measured"
+        reading, gate = self.tested
+        headline = summary.headline(self.review) if self.review else "Not checked"
         yield bold(f"reviewer: {self.name}: {headline}", self.verdict and VERDICT_COLOURS[self.verdict])
-        facts = [summary.tests_sentence(self.tests, self.change.head_commit), *self.tests.notes]
-        if self.remembered:
+        facts = [summary.tests_sentence(gate.outcome, reading.change.head_commit), *gate.outcome.notes]
+        if gate.reused:
             facts.append("This tree passed before, so it was not tested again.")
+        facts += summary.incomplete_sentences(self.review.incomplete if self.review else gate.incomplete)
         if self.review and self.verdict != "blocked":
             facts.append(summary.size_sentence(self.review))
         yield wrapped(" ".join([*facts, *self.remarks]), "  ")

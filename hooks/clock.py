@@ -20,6 +20,10 @@ class Clock:
         # Tests and history stop early, which leaves time to read their results and measure the change.
         self.end_of_slow_work = self.end - min(_RESERVE_SECONDS, seconds / 4)
 
+    @property
+    def is_too_late_for_slow_work(self) -> bool:
+        return time.monotonic() >= self.end_of_slow_work
+
 
 @contextmanager
 def until(moment: float) -> Iterator[None]:

@@ -2,35 +2,39 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
+from msgspec import structs
 
 from hooks.base import pushed_change
 from hooks.branch import BranchResult
 from hooks.clock import Clock, OutOfTime, until
 from hooks.refs import PushedBranch, from_git, from_pre_commit
+from reviewer import pipeline
 from reviewer.authorship.marks import find_authorship
-from reviewer.baseline.benchmark import left_out, local_benchmark
+from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.cli.console import progress_display
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import run_gate
-from reviewer.gate.plan import GateResult, TestPlan
+from reviewer.gate.plan import TestPlan
+from reviewer.git.change import Change
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot
 from reviewer.git.trees import EMPTY_TREE
-from reviewer.measurement.read import read
-from reviewer.model.results import reaches
-from reviewer.pipeline import review_change
+from reviewer.model.results import Incomplete
+from reviewer.pipeline import Tested
 from reviewer.progress import Progress
 from reviewer.prose import code, visible
-from reviewer.settings import Settings, local_settings
+from reviewer.request import Request, history_of
+from reviewer.settings import Origin, Settings, local_origin, read_settings
+
+_NO_HISTORY = Incomplete(
+    what="comparing with history", why="no time was left; `reviewer baseline` measures the rest"
+)
 
 
 def may_push(remote: str | None) -> bool:
@@ -50,23 +54,28 @@ def _review_push(remote: str, branches: list[PushedBranch]) -> bool:
     if not branches:
         return True
     repository = Repository.open()
-    first = Snapshot(repository, resolve(repository, branches[0].revision, "git push"))
-    settings = local_settings(repository, first)
+    origin = local_origin(Snapshot(repository, resolve(repository, branches[0].revision, "git push")))
+    settings = read_settings(origin)
     with progress_display() as progress:
-        results = _Push(repository, remote, settings, progress).review(branches)
+        results = _Push(repository, remote, origin, settings, progress).review(branches)
     for result in results:
         _say("\n".join(result.lines()))
-    if any(result.verdict and reaches(result.verdict, settings.fail_on or "blocked") for result in results):
+    if any(result.verdict and settings.fails_on(result.verdict) for result in results):
         _say("reviewer: push stopped. To skip the hook once: git push --no-verify")
         return False
     return True
 
 
 class _Push:
-    def __init__(self, repository: Repository, remote: str, settings: Settings, progress: Progress) -> None:
-        self._repository, self._remote = repository, remote
-        self._settings, self._progress = settings, progress
+    def __init__(
+        self, repository: Repository, remote: str, origin: Origin, settings: Settings, progress: Progress
+    ) -> None:
+        self._repository = repository
+        self._remote = remote
+        self._settings = settings
+        self._progress = progress
         self._clock = Clock(settings.hook_timeout)
+        self._benchmark = find_benchmark(origin, settings)
         self._late = f"time ran out (`hook_timeout` is {settings.hook_timeout:g} s)"
 
     def review(self, branches: list[PushedBranch]) -> list[BranchResult]:
@@ -76,9 +85,9 @@ class _Push:
             with self._step(result, f"Tests are unconfirmed: {self._late}."):
                 self._test(branch, result)
         for result in results:
-            if result.tests:
-                with self._step(result, "No time was left to measure it."):
-                    self._measure(result)
+            if result.tested:
+                with self._step(result, "No time was left to check it."):
+                    self._finish(result, result.tested)
         return results
 
     @contextmanager
@@ -93,47 +102,38 @@ class _Push:
     def _test(self, branch: PushedBranch, result: BranchResult) -> None:
         settings = self._settings
         with until(self._clock.end):
-            change = result.change = pushed_change(self._repository, self._remote, branch)
+            change = pushed_change(self._repository, self._remote, branch)
             if settings.only_ai and not find_authorship(change, branch.name, None, settings.agents).ai:
                 result.remarks.append("Skipped: `only_ai` is set, and no AI mark was found.")
                 return
-            if time.monotonic() >= self._clock.end_of_slow_work:
+            if self._clock.is_too_late_for_slow_work:
                 raise OutOfTime
-            plan = TestPlan(
-                deep=settings.hook_deep_runs, deadline=self._clock.end_of_slow_work, reuse_passes=True
-            )
-            gate = run_gate(read(change, settings), plan, self._progress)
-            outcome, result.findings, result.remembered = gate.outcome, gate.hits, gate.reused
-            if outcome.status == "unconfirmed" and time.monotonic() >= self._clock.end_of_slow_work:
-                outcome = replace(outcome, reason=self._late)
-            result.tests = outcome
+            tested = pipeline.read_and_test(self._request(change, branch.name))
+        outcome = tested.gate.outcome
+        if outcome.status == "unconfirmed" and self._clock.is_too_late_for_slow_work:
+            outcome = structs.replace(outcome, reason=self._late)
+        result.tested = Tested(tested.reading, replace(tested.gate, outcome=outcome))
 
-    def _measure(self, result: BranchResult) -> None:
-        assert result.change is not None
-        assert result.tests is not None
-        review = partial(
-            review_change,
-            result.change,
-            self._settings,
-            tests=GateResult(result.tests, result.findings),
-            branch=result.name,
-            progress=self._progress,
-        )
-        if result.change.base_commit == EMPTY_TREE:
+    def _finish(self, result: BranchResult, tested: Tested) -> None:
+        change = tested.reading.change
+        request = self._request(change, result.name)
+        if change.base_commit == EMPTY_TREE:
             result.remarks.append("It has no merge base, so all of it counts as new.")
         elif result.verdict != "blocked":
             # A benchmark goes only with history, which tells whether it fits this repository.
+            history = history_of(change, self._settings)
             with suppress(OutOfTime), until(self._clock.end_of_slow_work):
-                benchmark = None
-                try:
-                    benchmark = local_benchmark(self._repository, result.change.base, self._settings)
-                except ReviewerError as error:
-                    result.remarks.append(left_out(error))
-                result.review = review(benchmark=benchmark)
+                with_sizes = replace(request, history=history, benchmark=self._benchmark)
+                result.review = pipeline.finish_review(with_sizes, tested)
                 return
-            result.remarks.append("No time was left for history; `reviewer baseline` measures the rest.")
+            request = replace(request, incomplete=[_NO_HISTORY])
         with until(self._clock.end):
-            result.review = review(history=False)
+            result.review = pipeline.finish_review(request, tested)
+
+    def _request(self, change: Change, branch: str) -> Request:
+        deep = self._settings.hook_deep_runs
+        plan = TestPlan(deep=deep, deadline=self._clock.end_of_slow_work, reuse_passes=True)
+        return Request(change, self._settings, plan, branch=branch, progress=self._progress)
 
 
 def _leave_pre_commit_environment() -> None:

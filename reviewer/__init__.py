@@ -15,6 +15,7 @@ from reviewer.model.results import (
     DefinitionChange,
     FileChange,
     Finding,
+    Incomplete,
     Measurement,
     Outlier,
     ReadingStop,
@@ -31,6 +32,7 @@ __all__ = [
     "DefinitionChange",
     "FileChange",
     "Finding",
+    "Incomplete",
     "Measurement",
     "Outlier",
     "ReadingStop",
@@ -49,9 +51,12 @@ _Path = str | os.PathLike[str]
 def measure(repo: _Path | None = None, base: str | None = None, head: str = "HEAD") -> Measurement:
     """Count the units between `head` and its merge base with `base`. Runs none of the project's code."""
     from reviewer.git.repository import Repository
-    from reviewer.local import LocalChange
+    from reviewer.measurement.changes import find_change
+    from reviewer.measurement.read import read
+    from reviewer.settings import local_settings
 
-    return LocalChange.find(Repository.open(repo), base, head).measure()
+    change = find_change(Repository.open(repo), base, head)
+    return read(change, local_settings(change.base)).measurement
 
 
 def review(
@@ -68,11 +73,15 @@ def review(
     baseline: _Path | None = None,
 ) -> Review:
     """Review a change as `reviewer review` does. Unless `tests` is false, this runs the change's code."""
+    from reviewer import pipeline
     from reviewer.git.repository import Repository
-    from reviewer.local import LocalChange
+    from reviewer.request import local_request
 
     reports = [junit] if isinstance(junit, (str, os.PathLike)) else junit
-    return LocalChange.find(Repository.open(repo), base, head).review(
+    request = local_request(
+        Repository.open(repo),
+        base,
+        head,
         tests=tests,
         python=os.fspath(python) if python else None,
         test_command=test_command,
@@ -81,3 +90,4 @@ def review(
         history=history,
         baseline=Path(baseline) if baseline else None,
     )
+    return pipeline.review(request)

@@ -1,6 +1,7 @@
 """Settings, from `[tool.reviewer]` in `pyproject.toml` or from `reviewer.toml`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -8,10 +9,9 @@ from msgspec import Meta, Struct
 
 from reviewer import globs
 from reviewer.errors import ReviewerError
-from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
 from reviewer.model.check_names import CHECK_NAMES
-from reviewer.model.results import Role, Verdict
+from reviewer.model.results import Role, Verdict, reaches
 from reviewer.prose import code, visible
 
 FailOn = Literal["blocked", "close-review", "never"]
@@ -70,6 +70,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = {}
     agents: Annotated[tuple[Agent, ...], Meta(description="More AI tools to recognise.")] = ()
 
+    def fails_on(self, verdict: Verdict) -> bool:
+        return reaches(verdict, self.fail_on or "blocked")
+
     def __post_init__(self) -> None:
         for patterns in (
             *self.roles.values(),
@@ -80,25 +83,25 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
                     raise ValueError(f"{code(pattern)} is not a valid glob")
 
 
-def local_settings(repository: Repository, base: Snapshot) -> Settings:
-    """The working copy's settings. A bare repository has none, so there they are the base commit's."""
-    folder = repository.work_tree
-    if folder is None:
-        return read_settings(base.read)
-
-    def read(name: str) -> bytes | None:
-        return (folder / name).read_bytes() if (folder / name).is_file() else None
-
-    return read_settings(read)
+# Where settings come from: a working copy's folder, or a commit.
+Origin = Path | Snapshot
 
 
-def read_settings(read: Callable[[str], bytes | None]) -> Settings:
-    """Settings from wherever `read` finds a project's top-level files."""
+def local_origin(base: Snapshot) -> Origin:
+    """Return the working copy. A bare repository has none, so there it is the base commit."""
+    return base.repository.work_tree or base
+
+
+def local_settings(base: Snapshot) -> Settings:
+    return read_settings(local_origin(base))
+
+
+def read_settings(origin: Origin) -> Settings:
     found = {}
-    if (own := read("reviewer.toml")) is not None:
+    if (own := _read(origin, "reviewer.toml")) is not None:
         found["reviewer.toml"] = _parse("reviewer.toml", own)
     # A pyproject.toml that never mentions us is not ours to judge.
-    shared = read("pyproject.toml") or b""
+    shared = _read(origin, "pyproject.toml") or b""
     if b"reviewer" in shared.replace(b"\0", b""):
         tools = _parse("pyproject.toml", shared).get("tool")
         if isinstance(tools, dict) and "reviewer" in tools:
@@ -106,6 +109,13 @@ def read_settings(read: Callable[[str], bytes | None]) -> Settings:
     if len(found) > 1:
         raise ReviewerError(f"There are settings in both {' and '.join(found)}. Keep them in one place.")
     return _validate(*found.popitem()) if found else Settings()
+
+
+def _read(origin: Origin, name: str) -> bytes | None:
+    if isinstance(origin, Snapshot):
+        return origin.read(name)
+    path = origin / name
+    return path.read_bytes() if path.is_file() else None
 
 
 def _parse(name: str, content: bytes) -> dict[str, Any]:

@@ -7,6 +7,16 @@ from reviewer.settings import Settings, read_settings
 from scripts import settings_reference
 
 
+@pytest.fixture
+def read(tmp_path):
+    def read(files):
+        for name, content in files.items():
+            (tmp_path / name).write_bytes(content)
+        return read_settings(tmp_path)
+
+    return read
+
+
 @pytest.mark.parametrize(
     "files",
     [
@@ -16,8 +26,8 @@ from scripts import settings_reference
         {"reviewer.toml": b"test_timeout = 5\n", "pyproject.toml": b"not TOML, and not about us"},
     ],
 )
-def test_settings_are_read_as_people_save_them(files):
-    assert read_settings(files.get) == Settings(test_timeout=5)
+def test_settings_are_read_as_people_save_them(read, files):
+    assert read(files) == Settings(test_timeout=5)
 
 
 @pytest.mark.parametrize(
@@ -34,14 +44,14 @@ def test_settings_are_read_as_people_save_them(files):
         ("only_ai = true".encode("utf-16"), "Save it as UTF-8"),
     ],
 )
-def test_a_bad_setting_is_named(content, message):
+def test_a_bad_setting_is_named(read, content, message):
     with pytest.raises(ReviewerError, match=re.escape(message)):
-        read_settings({"reviewer.toml": content}.get)
+        read({"reviewer.toml": content})
 
 
-def test_settings_in_two_places_are_refused():
+def test_settings_in_two_places_are_refused(read):
     with pytest.raises(ReviewerError, match="Keep them in one place"):
-        read_settings({"reviewer.toml": b"", "pyproject.toml": b"[tool.reviewer]"}.get)
+        read({"reviewer.toml": b"", "pyproject.toml": b"[tool.reviewer]"})
 
 
 def test_local_commands_read_the_working_copy(repo):

@@ -4,14 +4,9 @@ from msgspec.structs import replace
 
 from reviewer.action.inputs import Inputs, Job
 from reviewer.errors import ReviewerError
-from reviewer.gate.gate import has_runner, run_gate
-from reviewer.gate.plan import GateResult, TestPlan
-from reviewer.git.change import Change
+from reviewer.gate.plan import TestPlan
 from reviewer.github.checks import CheckReader
-from reviewer.github.client import GitHubRepository
-from reviewer.measurement.read import read
-from reviewer.progress import silent
-from reviewer.settings import Settings
+from reviewer.model.results import TestOutcome
 
 # These run a stranger's pull request with the repository's secrets and a token that can write.
 _PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")
@@ -29,16 +24,17 @@ def refuse_unsafe(event: str, inputs: Inputs) -> None:
         )
 
 
-def find_results(
-    event: str, inputs: Inputs, job: Job, change: Change, settings: Settings, github: GitHubRepository
-) -> GateResult:
+def plan_for(event: str, inputs: Inputs) -> TestPlan | None:
     may_run = inputs.run_tests and event not in _PRIVILEGED_EVENTS
-    if inputs.junit or (
-        may_run and (settings.test_command or has_runner(read(change, settings), inputs.python))
-    ):
-        plan = TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
-        return run_gate(read(change, settings), plan, silent)
+    if may_run or inputs.junit:
+        return TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
+    return None
+
+
+def outcome_of_checks(checks: CheckReader, commit: str, job: Job, plan: TestPlan | None) -> TestOutcome:
     # This job waits for us, so it does not count; but one that has failed must not pass by its absence.
     own_runs = () if job.has_failed else job.check_runs
-    outcome = CheckReader(github, settings.test_checks).outcome(change.head_commit, own_runs=own_runs)
-    return GateResult(replace(outcome, notes=(*outcome.notes, _WHAT_TO_ADD)) if may_run else outcome)
+    outcome = checks.outcome(commit, own_runs=own_runs)
+    if plan is None:
+        return outcome
+    return replace(outcome, notes=(*outcome.notes, _WHAT_TO_ADD))

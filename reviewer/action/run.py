@@ -3,96 +3,117 @@
 import json
 import os
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import structs
 
+from reviewer import pipeline
 from reviewer.action import runner
-from reviewer.action.benchmark import benchmark_on
 from reviewer.action.inputs import Inputs, Job
-from reviewer.action.results_source import find_results, refuse_unsafe
-from reviewer.audience import reason_for_silence
-from reviewer.baseline.benchmark import left_out
+from reviewer.action.results_source import outcome_of_checks, plan_for, refuse_unsafe
+from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.checklist.jobs import JobResult
 from reviewer.cli.main import EXIT_VERDICT
 from reviewer.errors import ReviewerError
-from reviewer.gate.plan import GateResult
 from reviewer.git.repository import Repository
+from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository, PostingRefused, connect
 from reviewer.github.clone import fetch_subject
-from reviewer.github.comment import Outcome, post_review
 from reviewer.github.credentials import git_environ
 from reviewer.github.events import subject_of
 from reviewer.github.location import locate
 from reviewer.github.workflow_commands import annotate
 from reviewer.model.pull_request import PullRequest
-from reviewer.model.results import Review, TestOutcome, reaches
-from reviewer.pipeline import review_change
+from reviewer.model.results import Review, TestOutcome
+from reviewer.publish import Publisher, publish
 from reviewer.report import markdown
 from reviewer.report.annotations import annotations
 from reviewer.report.summary import headline
+from reviewer.request import Request, history_of
+from reviewer.settings import read_settings
 
 _MERGE_NOTE = "The reports are of the commit that the job checked out: by default, GitHub's test merge."
+_NO_RESULTS = TestOutcome(status="unconfirmed", reason="the job got no results; see its log")
 
 
 def run() -> int:
-    event, inputs, job = runner.variable("GITHUB_EVENT_NAME"), Inputs.read(os.environ), Job.read(os.environ)
+    event = runner.variable("GITHUB_EVENT_NAME")
+    inputs = Inputs.read(os.environ)
+    job = Job.read(os.environ)
     refuse_unsafe(event, inputs)
     github = connect(locate(None, os.environ), os.environ)
-    subject = subject_of(event, json.loads(Path(runner.variable("GITHUB_EVENT_PATH")).read_bytes()), github)
-    repository = _open_checkout(github)
-    change, settings = fetch_subject(repository, subject)
-    settings = inputs.over(settings)
-    benchmark, notes = None, []
-    try:
-        if settings.baseline:
-            benchmark = benchmark_on(repository, subject.base_branch, settings.baseline)
-    except ReviewerError as error:
-        notes.append(left_out(error))
-        runner.notify("warning", notes[-1])
+    request = _request(event, inputs, job, github)
+    if request.benchmark and request.benchmark.problem:
+        runner.notify("warning", f"The benchmark is left out. {request.benchmark.problem}")
 
     problem = None
     try:
-        tests: GateResult | TestOutcome = find_results(event, inputs, job, change, settings, github)
+        tested = pipeline.read_and_test(request)
     except ReviewerError as error:
         # A job that broke before it wrote its report must still count among the others.
-        problem, tests = (
-            error,
-            TestOutcome(status="unconfirmed", reason="the job got no results; see its log"),
-        )
-    pull = subject.pull_request and _as_it_is_now(github, subject.pull_request)
-    notes += [_MERGE_NOTE] if pull and inputs.junit and not inputs.test_command else []
-    review = review_change(
-        change,
-        settings,
-        tests=tests,
-        benchmark=benchmark,
-        branch=subject.head_branch,
-        pull_request=pull,
-        notes=notes,
-    )
+        problem = error
+        tested = pipeline.read_and_test(replace(request, plan=None, reported_tests=lambda: _NO_RESULTS))
+    if request.pull_request:
+        request = replace(request, pull_request=_as_it_is_now(github, request.pull_request))
+    review = pipeline.finish_review(request, tested)
 
     runner.write_summary(markdown.render(review, github.location.web_url))
+    runner.write_outputs(review)
     runner.log(headline(review))
-    if silence := reason_for_silence(review, pull, settings):
-        runner.log(f"No new comment and no annotations: {silence}.")
-    # Under workflow_run they would land on the default branch's commit.
-    annotating = not silence and event != "workflow_run"
-    try:
-        if pull and _comment(github, repository, pull, review, job, create=not silence) == "deferred":
-            annotating = False
-    finally:
-        # The jobs of a matrix differ only in their failures.
-        if annotating and (job.is_first_of_matrix or review.verdict == "blocked"):
-            for note in annotations(review):
-                print(annotate(note))
-        runner.write_outputs(review)
+    _publish(review, request, github, job, event)
     if problem:
         raise problem
-    if reaches(review.verdict, settings.fail_on or "blocked"):
+    if request.settings.fails_on(review.verdict):
         runner.notify("error", f"{headline(review)}. The job summary has the details.")
         return EXIT_VERDICT
     return 0
+
+
+def _request(event: str, inputs: Inputs, job: Job, github: GitHubRepository) -> Request:
+    payload = json.loads(Path(runner.variable("GITHUB_EVENT_PATH")).read_bytes())
+    subject = subject_of(event, payload, github)
+    change, base_tip = fetch_subject(_open_checkout(github), subject)
+    settings = inputs.over(read_settings(base_tip))
+    plan = plan_for(event, inputs)
+    checks = CheckReader(github, settings.test_checks)
+    reads_reports = inputs.junit and not inputs.test_command
+    return Request(
+        change,
+        settings,
+        plan=plan,
+        reported_tests=partial(outcome_of_checks, checks, change.head_commit, job, plan),
+        history=history_of(change, settings),
+        benchmark=find_benchmark(base_tip, settings),
+        branch=subject.head_branch,
+        pull_request=subject.pull_request,
+        notes=[_MERGE_NOTE] if subject.pull_request and reads_reports else [],
+    )
+
+
+def _publish(review: Review, request: Request, github: GitHubRepository, job: Job, event: str) -> None:
+    publisher = Publisher(job=JobResult.of(job.identity, job.name, review.tests))
+    repository = request.change.repository
+    publication = publish(review, request.settings, repository, github, request.pull_request, publisher)
+    if publication.silence:
+        runner.log(publication.silence)
+    if publication.posted:
+        runner.log(publication.posted.sentence)
+
+    # Under workflow_run, annotations would land on the default branch's commit.
+    may_annotate = publication.wants_annotations and event != "workflow_run"
+    # The jobs of a matrix differ only in their failures.
+    has_news = job.is_first_of_matrix or review.verdict == "blocked"
+    if may_annotate and has_news:
+        for note in annotations(review):
+            print(annotate(note))
+
+    if isinstance(publication.error, PostingRefused):
+        if not publication.silence:
+            runner.notify("notice", f"The review is in the job summary only. {publication.error}")
+    elif publication.error:
+        raise publication.error
 
 
 def _open_checkout(github: GitHubRepository) -> Repository:
@@ -109,32 +130,5 @@ def _open_checkout(github: GitHubRepository) -> Repository:
 def _as_it_is_now(github: GitHubRepository, pull: PullRequest) -> PullRequest:
     """A re-run gets the first run's event, without the labels that were added since."""
     with suppress(ReviewerError):
-        return replace(github.pull_request(pull.number), head_commit=pull.head_commit)
+        return structs.replace(github.pull_request(pull.number), head_commit=pull.head_commit)
     return pull
-
-
-def _comment(
-    github: GitHubRepository,
-    repository: Repository,
-    pull: PullRequest,
-    review: Review,
-    job: Job,
-    *,
-    create: bool,
-) -> Outcome:
-    try:
-        posted = post_review(
-            github,
-            pull.number,
-            review,
-            is_ancestor=repository.is_ancestor,
-            create=create,
-            job=JobResult.of(job.identity, job.name, review.tests),
-            defer_to_bots=True,
-        )
-    except PostingRefused as refusal:
-        if create:
-            runner.notify("notice", f"The review is in the job summary only. {refusal}")
-        return "not-created"
-    runner.log(posted.sentence)
-    return posted.outcome

@@ -13,31 +13,30 @@ def decide(
     outliers: Sequence[Outlier],
     findings: Sequence[Finding],
 ) -> Verdict:
-    severities = {finding.severity for finding in findings}
     if tests.status == "failed":
         return "blocked"
-    if "high" in severities or any(outlier.path is None for outlier in binding(outliers, baselines)):
+    severities = {finding.severity for finding in findings}
+    is_large = any(outlier.path is None for outlier in non_advisory_outliers(outliers, baselines))
+    if "high" in severities or is_large:
         return "close-review"
-    light = (
-        tests.status == "passed"
-        and not tests.exit_code_only
-        and severities <= {"low"}
-        and all(not f.unmeasured and f.role in ("implementation", "test", "docs") for f in measurement.files)
-        and all(_is_small(measurement, family, baselines) for family in measurement.totals)
-    )
-    return "light-review" if light else "standard-review"
+    if tests.status != "passed" or tests.exit_code_only or "medium" in severities:
+        return "standard-review"
+    for file in measurement.files:
+        if file.unmeasured or file.role not in ("implementation", "test", "docs"):
+            return "standard-review"
+    if all(_is_small(measurement, family, baselines) for family in measurement.totals):
+        return "light-review"
+    return "standard-review"
 
 
-def binding(outliers: Sequence[Outlier], baselines: Sequence[Baseline]) -> list[Outlier]:
+def non_advisory_outliers(outliers: Sequence[Outlier], baselines: Sequence[Baseline]) -> list[Outlier]:
     advisory = {(baseline.source, baseline.language) for baseline in baselines if baseline.advisory}
     return [outlier for outlier in outliers if (outlier.source, outlier.language) not in advisory]
 
 
 def _is_small(measurement: Measurement, family: str, baselines: Sequence[Baseline]) -> bool:
     for baseline in baselines:
-        if (baseline.source, baseline.language) == (
-            "history",
-            family,
-        ) and baseline.median_review_churn is not None:
+        is_history = baseline.source == "history" and baseline.language == family
+        if is_history and baseline.median_review_churn is not None:
             return measurement.totals[family].review_churn <= baseline.median_review_churn
     return all(file.cosmetic for file in measurement.files if family_of(file.language) == family)

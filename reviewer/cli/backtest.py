@@ -39,7 +39,7 @@ def command(
     """
     repository = Repository.open(repo)
     tip = resolve(repository, base or default_branch(repository), "--base")
-    settings = local_settings(repository, Snapshot(repository, tip))
+    settings = local_settings(Snapshot(repository, tip))
     with progress_display() as progress:
         result = score(tip, *replay(repository, tip, changes, settings, progress))
     emit(json.render(result) if output_format == "json" else backtest_text.render(result), output)

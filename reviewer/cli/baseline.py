@@ -32,7 +32,7 @@ def command(repo: Path | None, base: str | None, output_format: str, output: Pat
     repository = Repository.open(repo)
     tip = resolve(repository, base or default_branch(repository), "--base")
     tree = Snapshot(repository, tip)
-    settings = local_settings(repository, tree)
+    settings = local_settings(tree)
     with progress_display() as progress:
         found = [
             describe(build_history(repository, tip, family, settings, progress))

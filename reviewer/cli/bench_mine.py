@@ -38,7 +38,7 @@ def command(repo: Path | None, output: Path, python: str | None, limit: int) -> 
     """
     repository = Repository.open(repo)
     tip = resolve(repository, "HEAD", "--repo")
-    settings = local_settings(repository, Snapshot(repository, tip))
+    settings = local_settings(Snapshot(repository, tip))
     if python and Path(python).exists():
         # Not resolved: a virtual environment's interpreter is a link that leads out of it.
         python = os.path.abspath(python)  # noqa: PTH100

@@ -2,10 +2,13 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from reviewer import pipeline
 from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
@@ -13,10 +16,15 @@ from reviewer.cli.main import EXIT_VERDICT
 from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.github.location import locate
-from reviewer.local import LocalChange
+from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Review, reaches
+from reviewer.prose import code
 from reviewer.report import json, markdown, text
+from reviewer.request import Request, local_request
 from reviewer.settings import FailOn
+
+if TYPE_CHECKING:
+    from reviewer.github.client import GitHubRepository
 
 
 @click.command("review")
@@ -97,38 +105,64 @@ def command(
             if not post:
                 raise
     if pull_request and base is None:
-        known = (f"refs/remotes/{repository.remote}/{pull_request.base_branch}", pull_request.base_branch)
-        base = next(filter(repository.find_commit, known), None)
+        base = _local_base_of(pull_request, repository)
 
     with progress_display() as progress:
-        local = LocalChange.find(repository, base, head)
-        history = SharedHistory(repository, local.change.base_commit, local.settings)
-        review = local.review(
+        request = local_request(
+            repository,
+            base,
+            head,
             tests=not no_tests,
             python=python,
             test_command=test_command,
             junit=junit,
             test_timeout=test_timeout,
-            history=False if no_history else history,
+            history=not no_history,
             baseline=baseline,
-            pull_request=pull_request,
-            progress=progress,
         )
-    emit(_render(review, output_format, history, location.web_url if location else None), output)
+        request = replace(request, pull_request=pull_request, progress=progress)
+        review = pipeline.review(request)
 
+    emit(_render(review, output_format, request.history, location.web_url if location else None), output)
     if post and github and pr:
-        from reviewer.github.comment import post_review
-
-        click.echo(post_review(github, pr, review, is_ancestor=repository.is_ancestor).sentence, err=True)
-    if reaches(review.verdict, fail_on or local.settings.fail_on or "blocked"):
+        click.echo(_post(review, request, github, pull_request or PullRequest(number=pr)), err=True)
+    if reaches(review.verdict, fail_on or request.settings.fail_on or "blocked"):
         sys.exit(EXIT_VERDICT)
 
 
-def _render(review: Review, output_format: str, history: SharedHistory, repository_url: str | None) -> str:
+def _local_base_of(pull_request: PullRequest, repository: Repository) -> str | None:
+    for name in (f"refs/remotes/{repository.remote}/{pull_request.base_branch}", pull_request.base_branch):
+        if repository.find_commit(name):
+            return name
+    return None
+
+
+def _post(review: Review, request: Request, github: "GitHubRepository", pull: PullRequest) -> str:
+    """Post the review, and return a sentence on what became of it."""
+    from reviewer.publish import Publisher, publish
+
+    # A branch that is stacked on the pull request looks like its unpushed work, except for its name.
+    branch = request.branch
+    if branch and pull.head_branch not in ("", branch) and review.head_commit != pull.head_commit:
+        return (
+            f"Posted no comment: {code(branch)} is not the branch of pull request {pull.number}. "
+            f"Check out {code(pull.head_branch)}, or name its head with --head."
+        )
+    publisher = Publisher(is_bot=False, was_asked=True)
+    publication = publish(review, request.settings, request.change.repository, github, pull, publisher)
+    if publication.error:
+        raise publication.error
+    assert publication.posted
+    return publication.posted.sentence
+
+
+def _render(
+    review: Review, output_format: str, history: SharedHistory | None, repository_url: str | None
+) -> str:
     if output_format == "html":
         from reviewer.report import html
 
-        return html.render_review(review, history.populations, repository_url)
+        return html.render_review(review, history.populations if history else [], repository_url)
     if output_format == "sarif":
         from reviewer.report import sarif
 

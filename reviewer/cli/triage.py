@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from reviewer.baseline.benchmark import local_benchmark
+from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
@@ -18,7 +18,7 @@ from reviewer.github.location import locate
 from reviewer.model.triage import Triage
 from reviewer.progress import Progress
 from reviewer.report import json, triage_text
-from reviewer.settings import local_settings
+from reviewer.settings import local_origin, read_settings
 from reviewer.triage.batch import Batch, triage_branches
 
 
@@ -64,9 +64,9 @@ def command(
     location = locate(repository.remote_url, os.environ)
 
     def start(tip: str, progress: Progress) -> Batch:
-        tree = Snapshot(repository, tip)
-        settings = local_settings(repository, tree)
-        benchmark = local_benchmark(repository, tree, settings, baseline)
+        origin = local_origin(Snapshot(repository, tip))
+        settings = read_settings(origin)
+        benchmark = find_benchmark(origin, settings, baseline, required=True)
         history = None if no_history else SharedHistory(repository, tip, settings)
         plan = TestPlan(python=python) if run_tests else None
         return Batch(repository, settings, history, plan, progress, benchmark)

@@ -9,15 +9,14 @@ from reviewer.git.snapshot import Snapshot
 from reviewer.github.events import Subject
 from reviewer.measurement.changes import find_change
 from reviewer.prose import code
-from reviewer.settings import Settings, read_settings
 
 # Enough to reach the merge base of most changes in one request.
 _FIRST_DEPTH = 100
 _TIME_LIMIT = 120
 
 
-def fetch_subject(repository: Repository, subject: Subject) -> tuple[Change, Settings]:
-    """The settings are those at the base branch's tip, which the change cannot loosen."""
+def fetch_subject(repository: Repository, subject: Subject) -> tuple[Change, Snapshot]:
+    """Return the change, and the base branch's tip: the change cannot loosen the settings there."""
     try:
         tip = _tip_of(repository, subject.base_branch)
         base = subject.base_commit if subject.exact_base and subject.base_commit else tip
@@ -31,7 +30,7 @@ def fetch_subject(repository: Repository, subject: Subject) -> tuple[Change, Set
             f"Fetching the change failed ({error.cause}). The token needs `contents: read`, "
             "and the checkout must be of this repository."
         ) from None
-    return change, read_settings(Snapshot(repository, tip).read)
+    return change, Snapshot(repository, tip)
 
 
 def _tip_of(repository: Repository, branch: str) -> str:

@@ -17,7 +17,7 @@ from reviewer.model.results import Review
 from reviewer.report.comment_state import CommentState, has_marker, read_state
 from reviewer.report.markdown import render
 
-Outcome = Literal["created", "updated", "unchanged", "superseded", "not-created", "deferred"]
+Outcome = Literal["created", "updated", "unchanged", "superseded", "not-created", "not-the-head", "deferred"]
 
 # Longer than another job takes from reading the comment to writing it.
 _SETTLING_SECONDS = 4
@@ -29,6 +29,7 @@ _SENTENCES: dict[Outcome, str] = {
     "unchanged": "The comment is up to date",
     "superseded": "Left the comment alone, since the reviewed commit is not the pull request's newest",
     "not-created": "Posted no comment",
+    "not-the-head": "Posted no comment, since the reviewed commit is not the pull request's head",
     "deferred": "Another bot keeps the review's comment",
 }
 
@@ -104,6 +105,8 @@ class _Posting:
             return posted
         if not self._create:
             return Posted("not-created")
+        if not self._is_newest(pull.head.sha, recorded=None):
+            return Posted("not-the-head")
         self._last_write = "created"
         with self._naming_refusals():
             created = pull.create_issue_comment(self._body([]))
@@ -173,14 +176,16 @@ class _Posting:
     def _may_replace(self, recorded: str | None) -> bool:
         # GitHub has no conditional edit, so the head is read at the last moment, and a run that is
         # behind it never writes: the head's own run could write between our look and our edit.
-        head = self._github.fetch_pull(self._number).head.sha
+        return self._is_newest(self._github.fetch_pull(self._number).head.sha, recorded)
+
+    def _is_newest(self, head: str, recorded: str | None) -> bool:
+        """Whether the reviewed commit is the head, or is ahead of both it and the one in the comment."""
         reviewed = self._review.head_commit
         if reviewed == head:
             return True
-        is_ahead = self._is_ancestor(head, reviewed)
-        return is_ahead and (
-            recorded is None or recorded == reviewed or self._is_ancestor(recorded, reviewed)
-        )
+        if not self._is_ancestor(head, reviewed):
+            return False
+        return recorded is None or recorded == reviewed or self._is_ancestor(recorded, reviewed)
 
     @contextmanager
     def _naming_refusals(self) -> Iterator[None]:

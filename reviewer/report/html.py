@@ -10,8 +10,8 @@ from reviewer.report import summary
 from reviewer.report.links import link_to_lines
 from reviewer.report.page import render_page
 from reviewer.report.plot import Plot, Point, size_axis
+from reviewer.report.triage_rows import row_of
 from reviewer.report.triage_text import GROUP_NAMES, tools_of
-from reviewer.triage.rows import row_of
 
 _LABELLED_POINTS = 6
 

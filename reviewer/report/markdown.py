@@ -38,10 +38,9 @@ def render(
     """The comment's exact body. It stores `jobs`, and the `ticks` of the comment that it replaces."""
     writer = _Writer(review, repository_url, ticks)
     shown, folded = summary.split_checklist(review)
-    tests = [summary.tests_sentence(review.tests, review.head_commit), *review.tests.notes]
     above = [
         f"{comment_state.header(review.head_commit, jobs)}\n### {summary.headline(review)}",
-        writer.text(*tests),
+        writer.text(*summary.opening_sentences(review)),
         "\n".join(map(writer.item, shown)),
         writer.text(summary.size_sentence(review), summary.skip_sentence(review)),
     ]

@@ -1,11 +1,16 @@
 """The sentences that every renderer shares."""
 
+from collections.abc import Sequence
+
+from reviewer.findings.incomplete import UNMEASURED
 from reviewer.languages.table import family_of, title_of
+from reviewer.matching import grouped
 from reviewer.model.results import (
     MIN_SAMPLES,
     Baseline,
     ChecklistItem,
     FileChange,
+    Incomplete,
     Measurement,
     Review,
     TestOutcome,
@@ -40,6 +45,24 @@ def split_checklist(review: Review) -> tuple[list[ChecklistItem], list[Checklist
         leading = tuple(item for item in leading if item.id.startswith("test-failed"))
     shown = list(leading[:SHOWN_ITEMS])
     return shown, [item for item in review.checklist if item not in shown]
+
+
+def opening_sentences(review: Review) -> list[str]:
+    """Say what the tests showed, and what was not done."""
+    tests = tests_sentence(review.tests, review.head_commit)
+    return [tests, *review.tests.notes, *incomplete_sentences(review.incomplete)]
+
+
+def incomplete_sentences(incomplete: Sequence[Incomplete]) -> list[str]:
+    # Files that were not measured have an item of their own.
+    entries = [entry for entry in incomplete if entry.what != UNMEASURED]
+    sentences = []
+    for alike in grouped(entries, lambda entry: (entry.why, entry.paths)):
+        what = listing([entry.what for entry in alike], 4)
+        if alike[0].paths:
+            what += f", for {listing([code(path, 80) for path in alike[0].paths], 2)}"
+        sentences.append(f"Not done: {what} ({alike[0].why.removesuffix('.')}).")
+    return sentences
 
 
 def tests_sentence(tests: TestOutcome, commit: str) -> str:

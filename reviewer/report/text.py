@@ -27,7 +27,7 @@ def render_review(review: Review) -> str:
 def opening_lines(review: Review) -> list[str]:
     return [
         bold(summary.headline(review), VERDICT_COLOURS[review.verdict]),
-        wrapped(" ".join([summary.tests_sentence(review.tests, review.head_commit), *review.tests.notes])),
+        wrapped(" ".join(summary.opening_sentences(review))),
     ]
 
 

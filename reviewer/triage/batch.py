@@ -1,5 +1,6 @@
 """Reviewing many changes of one repository, where one that breaks costs only its own row."""
 
+import dataclasses
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,20 +8,22 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from reviewer import pipeline
+from reviewer.baseline.benchmark_file import BenchmarkFile
 from reviewer.baseline.shared import SharedHistory
-from reviewer.bench.attempts import Attempt
 from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
+from reviewer.git.change import Change
 from reviewer.git.history import commits_of, read_commit
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.measurement.changes import find_change
 from reviewer.model.triage import Triage, TriagedChange
-from reviewer.pipeline import NOT_RUN, review_change
 from reviewer.progress import Progress
 from reviewer.prose import code
+from reviewer.report.triage_rows import ranked, row_of
+from reviewer.request import Request
 from reviewer.settings import Settings
-from reviewer.triage.rows import ranked, row_of
 
 _DAY = 86_400
 
@@ -33,7 +36,10 @@ class Batch:
     # None: run none of the changes' code.
     plan: TestPlan | None
     progress: Progress
-    benchmark: Sequence[Attempt] | None = None
+    benchmark: BenchmarkFile | None = None
+
+    def request(self, change: Change) -> Request:
+        return Request(change, self.settings, self.plan, history=self.history, benchmark=self.benchmark)
 
 
 def guarded(name: str, make_row: Callable[[], TriagedChange]) -> TriagedChange:
@@ -60,14 +66,8 @@ def triage_branches(batch: Batch, base: str, branches: Sequence[str]) -> Triage:
 
 def _branch_row(batch: Batch, base: str, branch: str) -> TriagedChange:
     change = find_change(batch.repository, base, resolve(batch.repository, branch, "triage"))
-    review = review_change(
-        change,
-        batch.settings,
-        tests=batch.plan or NOT_RUN,
-        history=batch.history or False,
-        benchmark=batch.benchmark,
-        branch=batch.repository.branch_name(branch) or branch,
-    )
+    name = batch.repository.branch_name(branch) or branch
+    review = pipeline.review(dataclasses.replace(batch.request(change), branch=name))
     first = (commits_of(change) or [read_commit(batch.repository, change.head_commit)])[-1]
     title = first.message.partition("\n")[0]
     return replace(row_of(review, branch), title=title, age_days=days_since(first.time))

@@ -1,5 +1,6 @@
 """Triage of a repository's open pull requests."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -7,6 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from reviewer import pipeline
 from reviewer.errors import ReviewerError
 from reviewer.git.fetch import fetch_commits, remote_branches
 from reviewer.git.repository import Repository
@@ -16,10 +18,9 @@ from reviewer.github.pulls import is_approved_at_head, set_verdict_label
 from reviewer.measurement.changes import find_change
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.triage import Triage, TriagedChange
-from reviewer.pipeline import review_change
 from reviewer.prose import code
+from reviewer.report.triage_rows import ranked, row_of
 from reviewer.triage.batch import Batch, days_since, guarded
-from reviewer.triage.rows import ranked, row_of
 
 
 def fetch_pull_requests(repository: Repository, pulls: Sequence[PullRequest]) -> dict[int, str]:
@@ -67,14 +68,11 @@ def _row(
         if commit not in batch.repository.objects:
             command = f"git fetch {batch.repository.remote or 'REMOTE'} pull/{pull.number}/head"
             raise ReviewerError(f"Commit {code(commit[:7])} could not be fetched. Try {code(command)}.")
-    review = review_change(
-        find_change(batch.repository, base, pull.head_commit),
-        batch.settings,
-        tests=batch.plan or checks.outcome(pull.head_commit),
-        history=batch.history or False,
-        benchmark=batch.benchmark,
-        pull_request=pull,
-    )
+    request = batch.request(find_change(batch.repository, base, pull.head_commit))
+    request = dataclasses.replace(request, pull_request=pull)
+    if batch.plan is None:
+        request = dataclasses.replace(request, reported_tests=partial(checks.outcome, pull.head_commit))
+    review = pipeline.review(request)
     row = row_of(review, f"#{pull.number}")
     if pull.draft:
         return replace(row, group="draft")

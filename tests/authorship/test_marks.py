@@ -208,9 +208,10 @@ footers = ["[acme] made this"]
         {"labels": ("by-acme",)},
     ],
 )
-def test_the_agents_setting_adds_every_kind_of_mark(marks, facts):
+def test_the_agents_setting_adds_every_kind_of_mark(marks, tmp_path, facts):
     assert not marks(**facts).ai
-    assert marks(agents=read_settings({"reviewer.toml": OWN_AGENT}.get).agents, **facts).tools == ("acme",)
+    (tmp_path / "reviewer.toml").write_bytes(OWN_AGENT)
+    assert marks(agents=read_settings(tmp_path).agents, **facts).tools == ("acme",)
 
 
 def test_a_review_knows_the_projects_agents_beside_the_usual_ones(repo):

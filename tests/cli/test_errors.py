@@ -43,7 +43,7 @@ def test_a_bad_setting(changed):
 
 
 def test_a_bug_of_ours_is_exit_3(changed, monkeypatch):
-    monkeypatch.setattr("reviewer.local.measure_change", lambda *_: 1 / 0)
+    monkeypatch.setattr("reviewer.measurement.read.read", lambda *_: 1 / 0)
     result = changed.cli("measure")
     assert result.exit_code == 3
     assert "This is a bug in reviewer" in result.stderr

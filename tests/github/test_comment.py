@@ -132,11 +132,21 @@ def test_a_failed_edit_is_retried(pull, proxy, after_forwarding):
     ("winner", "loser"), [("first", "second"), ("second", "first"), ("second", "second")]
 )
 def test_two_runs_that_both_found_no_comment_end_with_one(pull, proxy, winner, loser):
-    pull.push("second")
-    proxy.before("POST", "/comments$", lambda: pull.post(winner))
+    def other_run():
+        pull.push(winner)
+        pull.post(winner)
+        pull.push("second")
+
+    proxy.before("POST", "/comments$", other_run)
     posted = pull.post(loser)
     assert proxy.writes.count("POST") == 2
     assert (pull.reviewed, posted.url) == (["second"], pull.comments[0]["html_url"])
+
+
+@pytest.mark.parametrize("reviewed", ["main", "amended"])
+def test_only_the_head_or_unpushed_work_on_it_gets_a_first_comment(pull, reviewed):
+    assert pull.post(reviewed).outcome == "not-the-head"
+    assert pull.comments == []
 
 
 def test_a_comment_deleted_under_us_is_created_again(pull, proxy):

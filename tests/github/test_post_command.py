@@ -64,3 +64,25 @@ def test_a_bad_token_is_one_message(repo, number, monkeypatch):
     assert result.exit_code == 2
     assert "Set GITHUB_TOKEN" in result.stderr
     assert "ghp_expired" not in result.output
+
+
+@pytest.mark.parametrize("start", ["main", "feature"], ids=["beside it", "stacked on it"])
+def test_another_branch_gets_no_comment(repo, hosted, number, start):
+    repo.branch("other", start)
+    repo.commit({"c.py": "c = 1\n"})
+    result = post(repo, number)
+    assert hosted.comments(number) == []
+    assert f"`other` is not the branch of pull request {number}. Check out `feature`" in result.stderr
+
+
+def test_a_commit_that_is_not_the_head_gets_no_first_comment(repo, hosted, number):
+    repo.branch("other", "main")
+    result = post(repo, number, "--head", repo.commit({"c.py": "c = 1\n"}))
+    assert hosted.comments(number) == []
+    assert "not the pull request's head" in result.stderr
+
+
+def test_the_head_is_posted_under_any_local_name(repo, hosted, number):
+    repo.branch("local-name")
+    post(repo, number)
+    assert len(hosted.comments(number)) == 1

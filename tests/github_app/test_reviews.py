@@ -196,9 +196,9 @@ def test_broken_settings_end_as_a_neutral_check_that_says_why(project):
     assert "colour" in project.check["output"]["summary"]
 
 
-def test_a_missing_benchmark_is_a_note(project):
+def test_a_missing_benchmark_is_listed_as_not_done(project):
     project.repo.commit({"reviewer.toml": 'baseline = "results.jsonl"\n'})
-    assert "benchmark is left out" in project.open().settle().comment
+    assert "Not done: comparing with the benchmark" in project.open().settle().comment
 
 
 def test_tokens_are_scoped_and_stored_nowhere(project, proxy):

@@ -9,5 +9,5 @@ def test_the_hook_holds_a_push_against_the_benchmark_and_survives_its_loss(hooke
     assert hooked.published == ["main"]
 
     hooked.write({"bench.jsonl": None})
-    assert "The benchmark is left out" in hooked.push("feature").stdout
+    assert "Not done: comparing with the benchmark" in " ".join(hooked.push("feature").stdout.split())
     assert "feature" in hooked.published

@@ -163,9 +163,9 @@ def test_the_push_goes_on_when_reviewer_is_gone(hooked, key):
 @pytest.mark.parametrize(
     ("fault", "said"),
     [
-        ("push.run_gate = lambda *_: 1 / 0", "bug in reviewer"),
-        ("push.review_change = lambda *_, **__: 1 / 0", "bug in reviewer"),
-        ("push.run_gate = lambda *_: os.kill(os.getpid(), 9)", "status 137"),
+        ("push.pipeline.read_and_test = lambda *_: 1 / 0", "bug in reviewer"),
+        ("push.pipeline.finish_review = lambda *_, **__: 1 / 0", "bug in reviewer"),
+        ("push.pipeline.read_and_test = lambda *_: os.kill(os.getpid(), 9)", "status 137"),
         ("1 / 0", "status 1"),
     ],
 )
@@ -205,7 +205,7 @@ def test_history_that_was_measured_in_time_is_kept(hooked, tmp_path):
         "push.may_push('origin')\n"
     )
     hooked.git("config", "reviewer.launcher", slow)
-    assert "No time was left for history" in hooked.push("main").stdout
+    assert "Not done: comparing with history (no time" in " ".join(hooked.push("main").stdout.split())
     repository = Repository.open(hooked.path)
     assert build_history(repository, "HEAD~1", "python", Settings()).newly_measured == 7
 

@@ -1,0 +1,59 @@
+"""Comparing a change's size with history and with a benchmark, one language at a time."""
+
+from dataclasses import dataclass, field
+
+from reviewer.baseline.benchmark import compare_to_benchmark
+from reviewer.baseline.benchmark_file import BenchmarkFile
+from reviewer.baseline.history import History
+from reviewer.baseline.outliers import find_outliers
+from reviewer.baseline.shared import SharedHistory
+from reviewer.git.history import commits_of
+from reviewer.model.results import Baseline, Incomplete, Outlier
+from reviewer.progress import Progress
+from reviewer.reading.reading import Reading
+
+
+@dataclass
+class Sizes:
+    baselines: list[Baseline] = field(default_factory=list)
+    outliers: list[Outlier] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    incomplete: list[Incomplete] = field(default_factory=list)
+
+
+def compare_sizes(
+    reading: Reading, history: SharedHistory | None, benchmark: BenchmarkFile | None, progress: Progress
+) -> Sizes:
+    sizes = Sizes()
+    families = reading.measurement.totals
+    if history:
+        for family in families:
+            _add_history(sizes, reading, history.of(family, progress))
+
+    if benchmark and benchmark.problem:
+        sizes.incomplete.append(Incomplete(what="comparing with the benchmark", why=benchmark.problem))
+    elif benchmark:
+        for family in families:
+            past_changes = history.of(family, progress).population.samples if history else ()
+            comparison = compare_to_benchmark(benchmark.attempts, reading.measurement, family, past_changes)
+            sizes.baselines.append(comparison.baseline)
+            sizes.outliers += comparison.outliers
+            sizes.notes += comparison.notes
+
+    sizes.notes = list(dict.fromkeys(sizes.notes))
+    return sizes
+
+
+def _add_history(sizes: Sizes, reading: Reading, history: History) -> None:
+    outliers = list(find_outliers(reading.measurement, history.population))
+    sizes.baselines.append(history.population.summary())
+    sizes.outliers += outliers
+    sizes.notes += history.population.notes
+
+    is_large_as_a_whole = any(outlier.path is None for outlier in outliers)
+    if is_large_as_a_whole and history.mostly_single_commits:
+        commits = len(commits_of(reading.change))
+        if commits > 1:
+            sizes.notes.append(
+                f"History is mostly single commits, so these {commits:,} together look large beside it."
+            )

@@ -1,0 +1,81 @@
+"""What the command, the hook, the Action, the App and triage hand to the pipeline."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from reviewer.baseline.benchmark_file import BenchmarkFile, find_benchmark
+from reviewer.baseline.shared import SharedHistory
+from reviewer.errors import ReviewerError
+from reviewer.gate.plan import TestPlan
+from reviewer.git.change import Change
+from reviewer.git.checkout import has_uncommitted_changes
+from reviewer.git.repository import Repository
+from reviewer.measurement.changes import find_change
+from reviewer.model.pull_request import PullRequest
+from reviewer.model.results import Incomplete, TestOutcome
+from reviewer.progress import Progress, silent
+from reviewer.settings import Settings, local_origin, read_settings
+
+
+@dataclass(frozen=True)
+class Request:
+    change: Change
+    settings: Settings
+    # How to run the tests, or which reports to read. With none, none of the change's code runs.
+    plan: TestPlan | None = None
+    # Results from elsewhere, such as GitHub's checks. They stand in for a plan that is absent or cannot run.
+    reported_tests: Callable[[], TestOutcome] | None = None
+    history: SharedHistory | None = None
+    benchmark: BenchmarkFile | None = None
+    branch: str | None = None
+    pull_request: PullRequest | None = None
+    notes: Sequence[str] = ()
+    # What the caller had to leave out.
+    incomplete: Sequence[Incomplete] = ()
+    progress: Progress = silent
+
+
+def history_of(change: Change, settings: Settings) -> SharedHistory:
+    return SharedHistory(change.repository, change.base_commit, settings)
+
+
+def local_request(
+    repository: Repository,
+    base: str | None,
+    head: str,
+    *,
+    tests: bool,
+    python: str | None,
+    test_command: str | None,
+    junit: Sequence[str],
+    test_timeout: float | None,
+    history: bool,
+    baseline: Path | None,
+) -> Request:
+    """Build a request from the arguments that `reviewer review` and `reviewer.review` share."""
+    if not tests and (test_command or junit):
+        raise ReviewerError("--no-tests contradicts --test-command and --junit. Leave one side out.")
+    change = find_change(repository, base, head)
+    origin = local_origin(change.base)
+    settings = read_settings(origin)
+    if test_command:
+        settings = replace(settings, test_command=test_command)
+    if test_timeout:
+        settings = replace(settings, test_timeout=test_timeout)
+
+    notes = []
+    if head == "HEAD" and has_uncommitted_changes(repository):
+        notes.append("Uncommitted changes are not part of this review.")
+    plan = TestPlan(python=python, junit=tuple(junit), command_writes_junit=bool(test_command))
+    return Request(
+        change,
+        settings,
+        plan=plan if tests else None,
+        history=history_of(change, settings) if history else None,
+        benchmark=find_benchmark(origin, settings, baseline, required=True),
+        branch=repository.branch_name(head),
+        notes=notes,
+    )
