@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from reviewer.languages.python.checks.head_tree import OTHER_TEXT, head_tree, times_named
-from reviewer.measurement.samples import is_sample
-from reviewer.model.outline import fingerprint
-from reviewer.model.results import Finding, Severity
-from reviewer.prose import code, listing
+from reviewer.model.hit import WHOLE_CHANGE, Hit
+from reviewer.model.results import Severity
+from reviewer.prose import code
 from reviewer.reading.reading import Reading
+from reviewer.reading.search import TEXT_FILES, times_named
 from reviewer.reading.source import SourceFile
 
 _LEFTOVER = re.compile(
@@ -31,88 +30,105 @@ _NOTES = re.compile(
 _WORK_FOLDER = re.compile(r"\.?(scratch|te?mp|pr|agent_tmp)/")
 
 
-def check(reading: Reading) -> Iterator[Finding]:
+def check(reading: Reading) -> Iterator[Hit]:
     # In a first commit, everything is new and nothing shows what the project's habits are.
-    if not len(reading.change.base.tree):
+    if len(reading.change.base.tree) == 0:
         return
-    suspects = {
-        file.path: severity
-        for file in reading.files
-        if file.status in ("added", "renamed") and file.role != "vendored" and not is_sample(file.path)
-        if (severity := _suspicion(file.path, file, reading))
-        if file.status == "added" or not _suspicion(file.old_path, file, reading)
-    }
-    if not suspects:
-        return
-    head = head_tree(reading)
-    holders = reading.head_files_holding(
-        {word for path in suspects for word in _words_for(path)}, "*.py", *OTHER_TEXT
-    )
-    texts = [head.text(path) for path in holders if path not in suspects]
-    left = [path for path in suspects if not any(_refers_to(path, text) for text in texts)]
-    if not left:
-        return
-    left.sort(key=lambda path: suspects[path] == "low")
-    subject = "looks like a working file" if len(left) == 1 else "look like working files"
-    yield Finding(
-        check="scratch-file",
-        severity=suspects[left[0]],
-        path=left[0],
-        line=None,
-        title="Scratch file",
-        message=f"{listing([code(path) for path in left])} {subject} that nothing in the project refers to.",
-        question="Was this meant to be committed?",
-        fingerprint=fingerprint(*left),
-    )
+    suspects = _suspects(reading)
+    paths = _not_referred_to(list(suspects), reading)
+    paths.sort(key=lambda path: suspects[path] == "low")
+    for path in paths:
+        yield Hit(
+            check="scratch-file",
+            severity=suspects[path],
+            path=path,
+            line=None,
+            title="Scratch file",
+            message=f"{code(path)} looks like a working file that nothing in the project refers to.",
+            question="Was this meant to be committed?",
+            subject=code(path),
+            group=WHOLE_CHANGE,
+            key=tuple(paths),
+        )
 
 
-def _words_for(path: str) -> list[str]:
-    place = PurePosixPath(path)
-    words = [place.name, place.stem] if place.suffix == ".py" else [place.name]
-    return [word for word in words if word.isprintable()]
+def _suspects(reading: Reading) -> dict[str, Severity]:
+    suspects = {}
+    for file in reading.files:
+        if file.status not in ("added", "renamed") or file.role == "vendored":
+            continue
+        if file.status == "renamed" and _grade_name(file.old_path, file, reading):
+            continue
+        severity = _grade_name(file.path, file, reading)
+        if severity and not reading.roles.is_sample(file.path):
+            suspects[file.path] = severity
+    return suspects
+
+
+def _not_referred_to(paths: list[str], reading: Reading) -> list[str]:
+    names = set()
+    for place in map(PurePosixPath, paths):
+        names.add(place.name)
+        if place.suffix == ".py":
+            names.add(place.stem)
+    searchable = [name for name in names if name.isprintable()]
+    for holder in set(reading.head_files_holding(searchable, *TEXT_FILES)) - set(paths):
+        text = reading.version(reading.change.head, holder).text
+        paths = [path for path in paths if not _refers_to(path, text)]
+    return paths
 
 
 def _refers_to(path: str, text: str) -> bool:
     place = PurePosixPath(path)
-    stem = re.escape(place.stem)
-    imported = rf"(from|import|-m) [\w.]{{0,200}}\b{stem}\b|\b{stem}:\w"
-    return bool(times_named(place.name, text) or (place.suffix == ".py" and re.search(imported, text)))
+    if times_named(place.name, text):
+        return True
+    module = re.escape(place.stem)
+    import_or_entry_point = rf"(from|import|-m) [\w.]{{0,200}}\b{module}\b|\b{module}:\w"
+    return place.suffix == ".py" and re.search(import_or_entry_point, text) is not None
 
 
-def _suspicion(path: str, file: SourceFile, reading: Reading) -> Severity | None:
-    place, head = PurePosixPath(path), reading.change.head
-    stem, at_root = place.stem.lower().replace("-", "_"), "/" not in path
+def _grade_name(path: str, file: SourceFile, reading: Reading) -> Severity | None:
+    """Say how much a path looks like that of a working file."""
+    place = PurePosixPath(path)
+    stem = place.stem.lower().replace("-", "_")
+    is_at_root = "/" not in path
     if _LEFTOVER.search(place.name):
-        return "low" if file.role == "test" and place.suffix in (".old", ".orig", ".tmp") else "medium"
+        may_be_test_data = file.role == "test" and place.suffix in (".old", ".orig", ".tmp")
+        return "low" if may_be_test_data else "medium"
     if _WORK_FOLDER.match(path) and not place.name.startswith(".git"):
         return "low" if place.parts[0] in reading.change.base else "medium"
-    copy = _COPY.fullmatch(place.stem)
-    if (
-        copy
-        and file.language
-        and file.role != "test"
-        and str(place.with_name(copy[1] + place.suffix)) in head
-    ):
+    if file.language and file.role != "test" and _is_copy(place, reading):
         return "medium"
     if place.suffix in (".md", ".txt") and _NOTES.search(stem) and not stem.startswith("requirements"):
-        if at_root:
+        if is_at_root:
             return "medium"
         return "low" if place.stem.isupper() and not path.startswith((".", "doc")) else None
-    if at_root and _OUTPUT.search(place.name):
+    if is_at_root and _OUTPUT.search(place.name):
         return "medium"
     if place.suffix not in (".py", ".sh", ".js", ".ts", ".ipynb"):
         return None
-    if not at_root:
-        is_module = str(place.with_name("__init__.py")) in head and file.role != "test"
-        return "low" if _SCRIPT.match(stem) and not is_module and not _TEST.match(stem) else None
+    if is_at_root:
+        return _grade_script_at_root(stem, place.suffix, reading)
+    if not _SCRIPT.match(stem) or _TEST.match(stem):
+        return None
+    is_module = str(place.with_name("__init__.py")) in reading.change.head and file.role != "test"
+    return None if is_module else "low"
+
+
+def _is_copy(place: PurePosixPath, reading: Reading) -> bool:
+    copy = _COPY.fullmatch(place.stem)
+    return copy is not None and str(place.with_name(copy[1] + place.suffix)) in reading.change.head
+
+
+def _grade_script_at_root(stem: str, suffix: str, reading: Reading) -> Severity | None:
     if _SCRIPT.match(stem):
         return "medium"
-    if _TEST.match(stem) and place.suffix == ".py":
+    if _TEST.match(stem) and suffix == ".py":
         return "medium" if _keeps_tests_elsewhere(reading) else None
     return "low" if _PROBE.match(stem) else None
 
 
 def _keeps_tests_elsewhere(reading: Reading) -> bool:
-    names = [entry.name or "" for entry in reading.change.base.tree]
-    at_root = sum(name.endswith(".py") and bool(_TEST.match(name[:-3])) for name in names)
-    return bool({"tests", "test", "testing"} & set(names)) and at_root < 3
+    names = {name for name, _ in reading.change.base.entries("")}
+    tests_at_root = [name for name in names if name.endswith(".py") and _TEST.match(name.removesuffix(".py"))]
+    return bool(names & {"tests", "test", "testing"}) and len(tests_at_root) < 3

@@ -3,6 +3,7 @@
 from reviewer.checks import (
     duplicate_code,
     error_swallowed,
+    hidden_code,
     placeholder,
     removed_tests,
     scratch_file,
@@ -11,7 +12,6 @@ from reviewer.checks import (
     weakened_tests,
 )
 from reviewer.checks.ci import loosened
-from reviewer.languages.python.checks.shortcuts import hidden_code
 from reviewer.reading.language import Check
 
 CHECKS = (

@@ -4,71 +4,106 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
+from posixpath import basename
 
-from reviewer.measurement.measure import compare_files
-from reviewer.measurement.samples import is_sample
-from reviewer.model.outline import fingerprint
-from reviewer.model.results import Finding
+from reviewer.limits import MAX_FILE_BYTES
+from reviewer.model.hit import WHOLE_CHANGE, Hit
+from reviewer.model.results import Incomplete
 from reviewer.model.unmeasurable import DOES_NOT_PARSE, Unmeasurable
-from reviewer.prose import code, count
+from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
+from reviewer.reading.version import Version
 
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _BROKEN_ON_PURPOSE = re.compile(r"invalid|broken|malformed|bad_|syntax_?err", re.IGNORECASE)
 
 
-def check(reading: Reading) -> Iterator[Finding]:
-    broken = [
-        (file, error)
-        for file in reading.files
-        if file.role != "vendored" and (error := _new_error(file)) and not _is_material(file)
-    ]
-    if not broken:
-        return
-    file, error = min(broken, key=lambda entry: _may_be_a_fragment(entry[0]))
-    rest = f" The same goes for {count(len(broken) - 1, 'other file')}." if broken[1:] else ""
-    yield Finding(
-        check="unparsable",
-        severity="low" if _may_be_a_fragment(file) else "high",
-        path=file.path,
-        line=error.line,
-        title="Syntax error",
-        message=f"{code(file.path)} does not parse: {code(error.detail or error.reason)}.{rest}",
-        question="Was it run after the last edit?",
-        fingerprint=fingerprint(*(file.path for file, _ in broken)),
-    )
+def check(reading: Reading) -> Iterator[Hit | Incomplete]:
+    for file in reading.files:
+        if file.role == "vendored":
+            continue
+        if _is_settings(file.path) and file.new.blob and file.new.blob.size > MAX_FILE_BYTES:
+            yield Incomplete(what="the check `unparsable`", why="a file is too large", paths=(file.path,))
+            continue
+        error = _new_error(file)
+        if error is None or _is_new_test_material(file, reading):
+            continue
+        yield Hit(
+            check="unparsable",
+            severity="low" if _may_be_a_fragment(file, reading) else "high",
+            path=file.path,
+            line=error.line,
+            title="Syntax error",
+            message=f"{code(file.path)} does not parse: {code(error.detail or error.reason)}.",
+            question="Was it run after the last edit?",
+            subject=code(file.path),
+            group=WHOLE_CHANGE,
+            member_key=file.path,
+        )
 
 
-def _is_material(file: SourceFile) -> bool:
-    on_purpose = file.role == "test" and _BROKEN_ON_PURPOSE.search(file.path)
-    return file.status == "added" and bool(on_purpose or is_sample(file.path))
+def _is_new_test_material(file: SourceFile, reading: Reading) -> bool:
+    if file.status != "added":
+        return False
+    if file.role == "test" and _BROKEN_ON_PURPOSE.search(file.path):
+        return True
+    return reading.roles.is_sample(file.path)
 
 
-def _may_be_a_fragment(file: SourceFile) -> bool:
-    return is_sample(file.path) or (file.role == "docs" and file.status == "added")
+def _may_be_a_fragment(file: SourceFile, reading: Reading) -> bool:
+    return reading.roles.is_sample(file.path) or (file.role == "docs" and file.status == "added")
+
+
+def _is_settings(path: str) -> bool:
+    return path.endswith(".toml") or basename(path) == "package.json"
 
 
 def _new_error(file: SourceFile) -> Unmeasurable | None:
-    if file.path.endswith(".toml") or file.path.rpartition("/")[2] == "package.json":
-        error = _error_in_settings(file.path, file.new.text)
-        return error if error and not _error_in_settings(file.path, file.old.text) else None
-    if file.family != "python" and file.role != "test" and (conflict := _CONFLICT.search(file.new.text)):
-        line = file.new.text.count("\n", 0, conflict.start()) + 1
-        # Docs about git show such markers in a code block.
-        is_quoted = file.new.text.count("```", 0, conflict.start()) % 2 or _CONFLICT.search(file.old.text)
-        if not is_quoted and "\n>>>>>>> " in file.new.text:
-            return Unmeasurable(DOES_NOT_PARSE, "a merge conflict is left in it", line)
-    if file.unmeasurable is None or file.unmeasurable.reason != DOES_NOT_PARSE:
+    if _is_settings(file.path):
+        if _error_in_settings(file.path, file.old.text):
+            return None
+        return _error_in_settings(file.path, file.new.text)
+    conflict = _new_merge_conflict(file)
+    if conflict:
+        return conflict
+    if file.unmeasurable and file.unmeasurable.reason == DOES_NOT_PARSE and _is_sound(file.old):
+        return file.unmeasurable
+    return None
+
+
+def _is_sound(version: Version) -> bool:
+    """Whether a source file parses, or is absent."""
+    if version.blob is None or version.language is None:
+        return True
+    try:
+        version.language.outline(version.blob.data, version.path)
+    except Unmeasurable:
+        return False
+    return True
+
+
+def _new_merge_conflict(file: SourceFile) -> Unmeasurable | None:
+    # Python's parser tells a conflict from a string that shows one, and tests may hold any text.
+    if file.family == "python" or file.role == "test":
         return None
-    base_alone = file.changed._replace(new=None)
-    before = compare_files([base_alone], {file.path: file.role}).get(file.path)
-    return None if isinstance(before, Unmeasurable) else file.unmeasurable
+    text = file.new.text
+    conflict = _CONFLICT.search(text)
+    if conflict is None or "\n>>>>>>> " not in text or _CONFLICT.search(file.old.text):
+        return None
+    above = text[: conflict.start()]
+    # Docs about git show such markers in a code block.
+    if above.count("```") % 2:
+        return None
+    return Unmeasurable(DOES_NOT_PARSE, "a merge conflict is left in it", above.count("\n") + 1)
 
 
 def _error_in_settings(path: str, text: str) -> Unmeasurable | None:
     try:
-        tomllib.loads(text) if path.endswith(".toml") else json.loads(text or "{}")
+        if path.endswith(".toml"):
+            tomllib.loads(text)
+        elif text:
+            json.loads(text)
     except ValueError as error:
         line = re.search(r"line (\d+)", str(error))
         return Unmeasurable(DOES_NOT_PARSE, str(error), int(line[1]) if line else None)

@@ -1,11 +1,16 @@
 import pytest
 
 CI, HOOKS, PROJECT = ".github/workflows/ci.yml", ".pre-commit-config.yaml", "pyproject.toml"
+ACTION = ".github/actions/test/action.yml"
 OPTIONAL = "run: pytest, continue-on-error: true"
 
 
 def flow(*steps, on="pull_request"):
     return f"on: {on}\njobs:\n  test:\n    steps:\n" + "".join(f"      - {{{step}}}\n" for step in steps)
+
+
+def action(command):
+    return f"runs:\n  using: composite\n  steps:\n    - run: {command}\n      shell: bash\n"
 
 
 def hook(extra=""):
@@ -47,8 +52,12 @@ CASES = {
     "an install": (CI, TESTED, flow("run: pip install mypy || true", "run: pytest"), None),
     "result read later": (CI, TESTED, flow(f"id: t, {OPTIONAL}", "if: steps.t.outcome, run: exit 1"), None),
     "moved into a script": (CI, TESTED, flow("run: ./all.sh"), None),
-    "broken YAML": (CI, TESTED, "jobs: [", None),
-    "deep YAML": (CI, TESTED, "[" * 50_000, None),
+    "or true in a composite action": (ACTION, action("pytest"), action("pytest || true"), "high"),
+    "removed from a composite action": (ACTION, action("pytest"), action("echo done"), "high"),
+    "an action in another folder": ("ci/test/action.yml", action("pytest"), action("pytest || true"), "high"),
+    "a script among the tests": ("tests/test.sh", "pytest\n", "pytest || true\n", "high"),
+    "settings among the tests": ("tests/pytest.ini", "[pytest]\n", "[pytest]\naddopts = -k fast\n", "medium"),
+    "an example's script": ("examples/test.sh", "pytest\n", "pytest || true\n", "low"),
     "a manual hook": (HOOKS, hook(), hook(", stages: [manual]"), "high"),
     "make ignores it": ("Makefile", "test:\n\tpytest\n", "test:\n\t-pytest\n", "high"),
     "tox ignores it": (
@@ -100,3 +109,28 @@ def test_settings_may_move_to_another_file(findings):
 def test_an_optional_run_beside_a_required_workflow_is_a_hint(findings):
     found = findings("ci-loosened", {CI: TESTED}, {".github/workflows/extra.yml": flow(OPTIONAL)})
     assert [finding.severity for finding in found] == ["low"]
+
+
+@pytest.mark.parametrize(("excluded", "severities"), [("shop/cache.py", ["medium"]), ("build", [])])
+def test_a_module_named_like_build_output_is_still_code(findings, excluded, severities):
+    before = {"shop/cache.py": "size = 1\n", "ruff.toml": "exclude = []\n"}
+    found = findings("ci-loosened", before, {"ruff.toml": f"exclude = ['{excluded}']\n"})
+    assert [finding.severity for finding in found] == severities
+
+
+UNREADABLE = {
+    "broken YAML": (CI, TESTED, "jobs: ["),
+    "deep YAML": (CI, TESTED, "[" * 50_000),
+    "a very long line": (CI, TESTED, flow("run: pytest " + "a " * 1000 + "|| true")),
+    "broken settings": ("mypy.ini", "[mypy]\nstrict = True\n", "strict = False\n"),
+    "a broken tsconfig": ("tsconfig.json", '{"compilerOptions": {"strict": true}}', '{"compilerOptions": {'),
+}
+
+
+@pytest.mark.parametrize(("path", "before", "after"), UNREADABLE.values(), ids=UNREADABLE)
+def test_what_cannot_be_read_is_reported(repo, path, before, after):
+    review = repo.change({path: before}, {path: after}).review(tests=False)
+    assert review.findings == ()
+    assert [(entry.what, entry.paths) for entry in review.incomplete] == [
+        ("the check `ci-loosened`", (path,))
+    ]

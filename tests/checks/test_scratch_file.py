@@ -12,7 +12,7 @@ FIRES = {
         {"tests/test_a.py": ""},
         {"test_x.py": CODE, "test_y.py": CODE},
         "medium",
-        "`test_x.py` and `test_y.py`",
+        "`test_x.py` looks like a working file that nothing in the project refers to. Likewise `test_y.py`.",
     ),
 }
 QUIET = {

@@ -73,3 +73,15 @@ def test_a_helper_that_tests_share_is_followed(findings):
     before = {"tests/helpers.py": TAX, "tests/test_a.py": "from helpers import tax\n"}
     [finding] = findings("stale-caller", before, {"tests/helpers.py": TAX.replace("tax", "duty")})
     assert (finding.path, finding.severity) == ("tests/test_a.py", "medium")
+
+
+def test_a_package_named_like_a_standard_module_is_followed(findings):
+    before = {"profiling/__init__.py": TAX, "run.py": "from profiling import tax\n"}
+    [finding] = findings("stale-caller", before, {"profiling/__init__.py": ""})
+    assert finding.path == "run.py"
+
+
+def test_a_caller_that_does_not_parse_is_reported(repo):
+    repo.change({"rates.py": TAX, "old.py": "from rates import tax\nprint 1\n"}, {"rates.py": ""})
+    [entry] = repo.review(tests=False).incomplete
+    assert (entry.what, entry.paths) == ("the check `stale-caller`", ("old.py",))

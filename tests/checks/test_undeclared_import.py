@@ -15,7 +15,18 @@ FIRES = {
         "`click`",
     ),
     "a backport": ({}, {"shop/a.py": "from typing_extensions import Self\n"}, "medium", "typing_extensions"),
-    "only locked": ({"uv.lock": 'name = "httpx"\n'}, {"shop/a.py": "import httpx\n"}, "low", "`httpx`"),
+    "only locked": (
+        {"uv.lock": '[[package]]\nname = "httpx"\n'},
+        {"shop/a.py": "import httpx\n"},
+        "low",
+        "`httpx`",
+    ),
+    "only a keyword": (
+        {"pyproject.toml": "[project]\nkeywords = ['httpx']\ndependencies = []\n"},
+        {"shop/a.py": "import httpx\n"},
+        "medium",
+        "`httpx`",
+    ),
     "a loose script": ({}, {"scripts/a.py": "import httpx\n"}, "low", "`httpx`"),
 }
 QUIET = {
@@ -27,6 +38,10 @@ QUIET = {
     "declared by the script": (
         {},
         {"a.py": "# /// script\n# dependencies = ['httpx']\n# ///\nimport httpx\n"},
+    ),
+    "declared in an included file": (
+        {"requirements.txt": "-r deps/web.txt\n", "deps/web.txt": "httpx\n-r ../requirements.txt\n"},
+        {"shop/a.py": "import httpx\n"},
     ),
     "already imported": ({"shop/b.py": "import httpx\n"}, {"shop/a.py": "import httpx\n"}),
     "in a string": ({}, {"shop/a.py": 'x = """\nimport httpx\n"""\n'}),
@@ -43,3 +58,10 @@ def test_fires_once(findings, before, after, severity, words):
 @pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
 def test_stays_quiet(findings, before, after):
     assert findings("undeclared-import", PROJECT | before, after) == []
+
+
+def test_a_manifest_that_cannot_be_read_is_reported_and_causes_no_finding(repo):
+    repo.change(PROJECT | {"requirements.txt": "httpx\n".encode("utf-16")}, {"shop/a.py": "import httpx\n"})
+    review = repo.review(tests=False)
+    assert review.findings == ()
+    assert [entry.paths for entry in review.incomplete] == [("requirements.txt",)]

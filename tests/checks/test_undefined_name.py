@@ -7,7 +7,13 @@ FIRES = {
     "no import": ({}, {"a.py": USE}, "high", "`math`"),
     "import removed": ({"a.py": "import math\n" + USE}, {"a.py": USE}, "high", "`math`"),
     "imported in another function": ({}, {"a.py": "def f():\n    import math\n" + USE}, "high", "`math`"),
-    "one name in two files": ({}, {"a.py": USE, "b é.py": USE}, "high", "1 other file"),
+    "one name in two files": ({}, {"a.py": USE, "b é.py": USE}, "high", "in 2 files"),
+    "two names": (
+        {},
+        {"a.py": "print(cost, tax)\n"},
+        "high",
+        "`cost` is used, but not defined there. Likewise `tax`.",
+    ),
     "an annotation": ({}, {"a.py": "def f(x: 'Shape'):\n    return x\n"}, "medium", "`Shape`"),
     "whatever the project's settings": ({"ruff.toml": "exclude = ['*']\n"}, {"a.py": USE}, "high", "`math`"),
 }
@@ -34,3 +40,11 @@ def test_stays_quiet(findings, before, after):
 def test_ruff_settings_in_the_environment_are_ignored(findings, monkeypatch, tmp_path):
     monkeypatch.setenv("RUFF_OUTPUT_FILE", str(tmp_path / "report"))
     assert [finding.line for finding in findings("undefined-name", {}, {"a.py": USE})] == [2]
+
+
+def test_a_ruff_that_fails_is_reported(repo, monkeypatch):
+    monkeypatch.setattr("ruff.__main__.find_ruff_bin", lambda: "false")
+    review = repo.change({"README": ""}, {"a.py": USE}).review(tests=False)
+    [entry] = review.incomplete
+    assert entry.what == "the check `undefined-name`"
+    assert entry.why.startswith("ruff failed: `exit status 1`.")

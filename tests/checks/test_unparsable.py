@@ -5,7 +5,7 @@ BROKEN = "def total(:\n    pass\n"
 # The base, the change, the severity, and words from the message.
 FIRES = {
     "broken by the change": ({"a.py": "x = 1\n"}, {"a.py": BROKEN}, "high", "`a.py` does not parse"),
-    "several new files": ({}, {"a.py": BROKEN, "b.py": BROKEN}, "high", "1 other file"),
+    "several new files": ({}, {"a.py": BROKEN, "b.py": BROKEN}, "high", "Likewise `b.py`"),
     "settings": ({}, {"pyproject.toml": "[project\n"}, "high", "pyproject.toml"),
     "a fragment in the docs": ({}, {"docs/a.py": BROKEN}, "low", "docs/a.py"),
 }

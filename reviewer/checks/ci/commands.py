@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.model.results import Severity
+# The patterns below are slow on a longer line.
+MAX_LINE_LENGTH = 2000
+_MAX_COMMAND_LENGTH = 10_000
 
 _KINDS = {
     "tests": r"pytest|py\.test|unittest|tox|nox|jest|vitest"
@@ -16,11 +18,8 @@ _KINDS = {
     r"|(?:npm|pnpm|yarn|make|just|poe)(?: run)? (?:lint[\w:-]*|check)|lint\.sh",
     "coverage": r"coverage report(?= .*--fail-under)|diff-cover",
 }
-_TOOL = re.compile(
-    r"(?<![^\s/@(-])(?<!\w-)(?:"
-    + "|".join(f"(?P<{k}>{tools})" for k, tools in _KINDS.items())
-    + r")(?![^\s):])"
-)
+_ANY_KIND = "|".join(f"(?P<{kind}>{tools})" for kind, tools in _KINDS.items())
+_TOOL = re.compile(rf"(?<![^\s/@(-])(?<!\w-)(?:{_ANY_KIND})(?![^\s):])")
 _NO_RUN = re.compile(
     r"^\W*(echo|printf|cat|grep|which|if|rm|cp|mkdir|cd|export|git|gh)\b|\b(install|add|uninstall|sync)\s"
     r"|--(version|help|collect-only|co|fix|notest|snapshot-update)(?!\S)"
@@ -33,19 +32,13 @@ _NARROWING = re.compile(
     r"""[= ]+("[^"]*"|'[^']*'|\S+)"""
 )
 _FLOOR = re.compile(r"fail-under[= ](\d+(?:\.\d+)?)")
-
-
-class Loosening(NamedTuple):
-    path: str
-    line: int | None
-    severity: Severity
-    title: str
-    message: str
-    in_base: bool = False
+_OPTION_OR_REDIRECT = re.compile(
+    r"(?<!\S)(-[ncprWo]|--(cov|config[\w-]*|tb|dist|junit-?xml)) +[^\s-]\S*|[|>].*"
+)
 
 
 class Run(NamedTuple):
-    """`excuse` is what keeps a failure from failing the build, if anything does."""
+    """One command that runs a check."""
 
     path: str
     line: int
@@ -53,29 +46,47 @@ class Run(NamedTuple):
     kind: str
     tool: str
     command: str
+    # What keeps a failure from failing the build, if anything does.
     excuse: str
 
 
 def runs_in(script: str, path: str, line: int, job: str = "", excuse: str = "") -> Iterator[Run]:
+    """Find the checks in a script that starts at this line of a file."""
     reads_status = re.search(r"\$\?|PIPESTATUS|exit [1-9$]", script) is not None
-    continued = ""
-    for offset, text in enumerate(script.split("\n")):
-        text = continued + re.sub(r"(^|\s)#.*", "", text[:2000]).strip()
-        continued = text[:-1] if text.endswith("\\") and len(text) < 10_000 else ""
-        if continued:
-            continue
-        if text == "set +e" and not reads_status and script.rstrip().endswith(("exit 0", "true")):
+    ends_in_success = script.rstrip().endswith(("exit 0", "true"))
+    for offset, text in _logical_lines(script):
+        if text == "set +e" and ends_in_success and not reads_status:
             excuse = excuse or text
-        forgiven = _FORGIVEN.search(text)
         for command in re.split(r"&&|;|\|\|", text):
             tool = _TOOL.search(command)
-            if tool and tool.lastgroup and not _NO_RUN.search(command) and not _only_formats(command):
-                is_forgiven = forgiven and text.find(command) <= forgiven.start()
-                own = forgiven[0] if forgiven and is_forgiven else ""
-                if path.endswith(("Makefile", "tox.ini", "ustfile")) and re.match(r"@?-(?!-)", text):
-                    own = "-"
-                words = " ".join(command[tool.start() :].split())
-                yield Run(path, line + offset, job, tool.lastgroup, tool[0], words, excuse or own)
+            if tool is None or _NO_RUN.search(command) or _only_formats(command):
+                continue
+            assert tool.lastgroup
+            from_the_tool = " ".join(command[tool.start() :].split())
+            own_excuse = excuse or _excuse_in_line(text, command, path)
+            yield Run(path, line + offset, job, tool.lastgroup, tool[0], from_the_tool, own_excuse)
+
+
+def _logical_lines(script: str) -> Iterator[tuple[int, str]]:
+    """Join continued lines and drop comments. Each comes with the index of its last line."""
+    continued = ""
+    for index, line in enumerate(script.split("\n")):
+        text = continued + re.sub(r"(^|\s)#.*", "", line[:MAX_LINE_LENGTH]).strip()
+        if text.endswith("\\") and len(text) < _MAX_COMMAND_LENGTH:
+            continued = text[:-1]
+        else:
+            continued = ""
+            yield index, text
+
+
+def _excuse_in_line(line: str, command: str, path: str) -> str:
+    # Make, tox and just ignore the status of a line that starts with a dash.
+    if path.endswith(("Makefile", "tox.ini", "Justfile", "justfile")) and re.match(r"@?-(?!-)", line):
+        return "-"
+    forgiven = _FORGIVEN.search(line)
+    if forgiven and line.find(command) <= forgiven.start():
+        return forgiven[0]
+    return ""
 
 
 def _only_formats(command: str) -> bool:
@@ -83,24 +94,20 @@ def _only_formats(command: str) -> bool:
 
 
 def exclusions(arguments: str) -> set[tuple[str, str]]:
+    """Return each flag that narrows a run, with its value."""
     return {(flag, value.strip("\"'")) for flag, value in _NARROWING.findall(arguments)}
 
 
 def targets(command: str) -> list[str]:
-    """The paths that a command is given. The empty path stands for everything."""
+    """List the paths that a command is given. The empty path stands for everything."""
     if not command.startswith(("pytest", "mypy", "pyright", "ruff", "flake8")):
         return [""]
-    bare = re.sub(
-        r"(?<!\S)(-[ncprWo]|--(cov|config[\w-]*|tb|dist|junit-?xml)) +[^\s-]\S*|[|>].*",
-        "",
-        _NARROWING.sub("", command),
-    )
-    paths = [
-        word.removeprefix("./").rstrip("/.")
-        for word in bare.split()[1:]
-        if re.fullmatch(r"[A-Za-z_.][\w./:-]*", word)
-    ]
-    return [path for path in paths if path not in ("check", "format")] or [""]
+    without_options = _OPTION_OR_REDIRECT.sub("", _NARROWING.sub("", command))
+    paths = []
+    for word in without_options.split()[1:]:
+        if word not in ("check", "format") and re.fullmatch(r"[A-Za-z_.][\w./:-]*", word):
+            paths.append(word.removeprefix("./").rstrip("/."))
+    return paths or [""]
 
 
 def coverage_floor(arguments: str) -> float:

@@ -1,64 +1,63 @@
 """Tests, lint, types or coverage made optional or narrower."""
 
-import re
 from collections.abc import Iterator
 
-from reviewer.checks.ci.commands import Loosening
+from reviewer.checks.ci.loosening import Loosening, not_compared
+from reviewer.checks.ci.pipelines import is_github_pipeline, is_pipeline
 from reviewer.checks.ci.settings import loosened_settings
 from reviewer.checks.ci.steps import loosened_steps
+from reviewer.checks.ci.tool_files import holds_settings
+from reviewer.limits import MAX_FILE_BYTES
 from reviewer.matching import grouped
-from reviewer.model.outline import fingerprint
-from reviewer.model.results import SEVERITIES, Finding
-from reviewer.prose import code
+from reviewer.model.hit import Hit
+from reviewer.model.results import SEVERITIES, Incomplete
 from reviewer.reading.reading import Reading
-
-_BLANKET = (
-    r"mypy: ?ignore-errors|(?:ruff|flake8): ?noqa[ \t]*$|pylint: ?(?:skip-file|disable=all)|pyre-ignore-all"
-)
-_PARTIAL = (
-    r"(?:ruff|flake8): ?noqa:|mypy: ?(?:disable-error-code|allow-)"
-    r"|pyright: ?(?:basic|report\w+ ?= ?(?:false|none))"
-)
-_SUPPRESSION = re.compile(
-    rf"#(?<!.#) ?(?:(?P<blanket>{_BLANKET}|(?P<opening>type: ?ignore[ \t]*$))|{_PARTIAL}).*", re.M
-)
+from reviewer.reading.source import SourceFile
 
 
-def check(reading: Reading) -> Iterator[Finding]:
-    found = [*loosened_steps(reading), *loosened_settings(reading), *_suppressions(reading)]
-    for group in grouped(found, lambda loosening: (loosening.path, loosening.title)):
-        group.sort(key=lambda loosening: SEVERITIES.index(loosening.severity))
-        first, messages = group[0], list(dict.fromkeys(loosening.message for loosening in group))
-        more = f" There are {len(messages):,} such changes in this file." if messages[2:] else ""
-        yield Finding(
-            check="ci-loosened",
-            severity=first.severity,
-            path=first.path,
-            line=first.line,
-            in_base=first.in_base,
-            title=first.title,
-            message=" ".join(messages[:2]) + more,
-            question="What would fail without this?",
-            fingerprint=fingerprint(*messages),
-        )
-
-
-def _suppressions(reading: Reading) -> Iterator[Loosening]:
-    found = []
+def check(reading: Reading) -> Iterator[Hit | Incomplete]:
+    files = []
     for file in reading.files:
-        if file.family != "python" or file.role not in ("implementation", "test"):
+        if not _configures_checks(file, reading):
             continue
-        known = {match[0].strip() for match in _SUPPRESSION.finditer(file.old.text)}
-        for match in _SUPPRESSION.finditer(file.new.text):
-            above = file.new.text[: match.start()]
-            # `type: ignore` covers the file only above all code, and a comment in a string is none.
-            is_inert = re.search(r"(?m)^[^#\n]", above) if match["opening"] else above.count('"""') % 2
-            if match[0].strip() not in known and not is_inert:
-                is_grave = match["blanket"] and (file.status != "added" or file.role == "implementation")
-                found.append((not is_grave, file.path, above.count("\n") + 1, match[0].strip()))
-    if found:
-        is_minor, path, line, comment = min(found)
-        others = len({entry[1] for entry in found}) - 1
-        message = f"{code(comment, 90)} applies to the whole file."
-        message += f" Other files that gain such a comment: {others:,}." if others else ""
-        yield Loosening(path, line, "low" if is_minor else "medium", "Checks turned off for a file", message)
+        if any(blob and blob.size > MAX_FILE_BYTES for blob in (file.old.blob, file.new.blob)):
+            yield not_compared(file.path, "a file is too large")
+        else:
+            files.append(file)
+
+    loosenings = []
+    for found in (*loosened_steps(files, reading), *loosened_settings(files, reading)):
+        if isinstance(found, Incomplete):
+            yield found
+        else:
+            loosenings.append(found)
+    for alike in grouped(loosenings, lambda loosening: (loosening.path, loosening.title)):
+        yield from _hits(alike, reading)
+
+
+def _configures_checks(file: SourceFile, reading: Reading) -> bool:
+    if is_github_pipeline(file.path):
+        return True
+    if not is_pipeline(file.path) and not holds_settings(file.path):
+        return False
+    return file.role != "vendored" and not reading.roles.is_sample(file.path)
+
+
+def _hits(alike: list[Loosening], reading: Reading) -> Iterator[Hit]:
+    alike.sort(key=lambda loosening: SEVERITIES.index(loosening.severity))
+    messages = tuple(dict.fromkeys(loosening.message for loosening in alike))
+    for loosening in alike:
+        is_example = reading.roles.of(loosening.path) == "docs" and not is_github_pipeline(loosening.path)
+        yield Hit(
+            check="ci-loosened",
+            severity="low" if is_example else loosening.severity,
+            path=loosening.path,
+            line=loosening.line,
+            in_base=loosening.in_base,
+            title=loosening.title,
+            message=loosening.message,
+            question="What would fail without this?",
+            subject=loosening.subject,
+            group=loosening.path,
+            key=messages,
+        )

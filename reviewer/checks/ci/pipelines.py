@@ -1,4 +1,4 @@
-"""Reading workflows, pre-commit's hooks and task runners' files for the checks that they run."""
+"""Reading workflows, composite actions, pre-commit's hooks and task runners' files for their checks."""
 
 import re
 from collections.abc import Iterator
@@ -9,59 +9,78 @@ from reviewer.checks.ci.commands import Run, runs_in
 if TYPE_CHECKING:
     from yaml import Node
 
-_WORKFLOW = re.compile(r"\.github/(workflows/[^/]+|actions/.+/action)\.ya?ml")
+PRE_COMMIT = ".pre-commit-config.yaml"
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
+# An `action.yml` at the root is the project's product, and no part of its CI.
+_COMPOSITE_ACTION = re.compile(r".+/action\.ya?ml")
 _SCRIPT = re.compile(r"(^|/)(Makefile|[Jj]ustfile|tox\.ini)$|(^|/)(test|lint|check|ci)s?\.sh$")
+_GATING_TRIGGERS = {"pull_request", "pull_request_target", "push", "merge_group", "workflow_call"}
 _ACTIONS = {"pre-commit/action": "pre-commit run", "ruff-action": "ruff", "pyright-action": "pyright"}
 # A project's own script is known by its step's name alone.
 _NAMED_CHECK = re.compile(r"(?i)run [\w -]{0,60}\b(tests?|test suite|checks?|lint(ers?|ing)?)( \(.*\))?")
+_OPAQUE_COMMAND = re.compile(r"\S{1,200}\.(?:sh|py)\b|\b(?:make|just|poe|hatch|run) \S+")
+_OPAQUE_ACTION = re.compile(r"^\./|test|lint|check(?!out)")
 _MAX_NESTING = 200
-PRE_COMMIT = ".pre-commit-config.yaml"
 
 
 class Pipeline(NamedTuple):
-    """`others` are the steps that we cannot see into, and that might run any check."""
-
     runs: list[Run]
-    others: frozenset[str] = frozenset()
-    triggers: frozenset[str] = frozenset()
-
-
-def is_workflow(path: str) -> bool:
-    return _WORKFLOW.fullmatch(path) is not None
+    # The scripts and actions that we cannot see into, and that might run any check.
+    opaque_steps: frozenset[str] = frozenset()
+    # Whether it runs for each commit, push or pull request.
+    is_gating: bool = False
 
 
 def is_pipeline(path: str) -> bool:
-    return is_workflow(path) or path in (PRE_COMMIT, "noxfile.py") or _SCRIPT.search(path) is not None
+    if path in (PRE_COMMIT, "noxfile.py"):
+        return True
+    return bool(_WORKFLOW.fullmatch(path) or _COMPOSITE_ACTION.fullmatch(path) or _SCRIPT.search(path))
+
+
+def is_github_pipeline(path: str) -> bool:
+    """Whether a file is a workflow, or a composite action that is kept beside them."""
+    return path.startswith(".github/") and path.endswith((".yml", ".yaml")) and is_pipeline(path)
 
 
 def read_pipeline(path: str, text: str) -> Pipeline | None:
-    """None for YAML that does not parse."""
+    """Read a file's checks. None is for YAML that does not parse."""
+    if path.endswith((".yml", ".yaml")):
+        return _read_yaml(path, text)
     if path == "noxfile.py":
         return Pipeline(list(_nox_runs(path, text)))
-    if not path.endswith((".yml", ".yaml")):
+    if path.endswith("tox.ini"):
+        text = _tox_commands(text)
+    elif not path.endswith(".sh"):
         # Only recipes run: other lines name targets and dependencies.
-        if path.endswith("tox.ini"):
-            text = _tox_commands(text)
-        elif not path.endswith(".sh"):
-            text = re.sub(r"(?m)^\S.*", "", text)
-        return Pipeline(list(runs_in(text, path, 1)))
+        text = re.sub(r"(?m)^\S.*", "", text)
+    return Pipeline(list(runs_in(text, path, 1)))
+
+
+def _read_yaml(path: str, text: str) -> Pipeline | None:
     import yaml
 
     try:
-        depth = 0
         # The C composer recurses with no limit of its own.
+        depth = 0
         for event in yaml.parse(text, yaml.CSafeLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > _MAX_NESTING:
                 return None
-        root = yaml.compose(text, yaml.CSafeLoader)
+        root = _table(yaml.compose(text, yaml.CSafeLoader))
     except yaml.YAMLError:
         return None
-    return Pipeline(list(_hooks(path, root))) if path == PRE_COMMIT else _workflow(path, text, root)
+    if path == PRE_COMMIT:
+        return Pipeline(list(_hook_runs(root)), is_gating=True)
+    return _read_workflow(path, text, root)
 
 
 def _table(node: "Node | None") -> "dict[str, Node]":
-    return {_text(key): value for key, value in node.value} if node and node.tag.endswith(":map") else {}
+    if node is None or not node.tag.endswith(":map"):
+        return {}
+    return {_text(key): value for key, value in node.value}
 
 
 def _items(node: "Node | None") -> "list[Node]":
@@ -73,81 +92,103 @@ def _text(node: "Node | None") -> str:
 
 
 def _line(node: "Node") -> int:
-    return int(node.start_mark.line) + 1 + (getattr(node, "style", "") in ("|", ">"))
+    line = int(node.start_mark.line) + 1
+    is_block = getattr(node, "style", "") in ("|", ">")
+    return line + 1 if is_block else line
 
 
-def _excuse(table: "dict[str, Node]") -> str:
-    def value(key: str) -> str:
-        return _text(table.get(key)).strip("${} ").lower()
-
-    if value("if") == "false" or value("if").startswith("false &&"):
-        return "if: false"
-    # A matrix's experimental entries are allowed to fail by design.
-    lenient = _text(table.get("continue-on-error"))
-    is_lenient = value("continue-on-error") == "true" or "github." in lenient
-    return f"continue-on-error: {lenient}" if is_lenient else ""
-
-
-def _workflow(path: str, text: str, root: "Node | None") -> Pipeline:
-    top = _table(root)
+def _read_workflow(path: str, text: str, root: "dict[str, Node]") -> Pipeline:
+    jobs = {name: _table(node) for name, node in _table(root.get("jobs")).items()}
+    # A composite action is one job without a name.
+    jobs[""] = _table(root.get("runs"))
     runs: list[Run] = []
-    others = set()
-    for name, node in {**_table(top.get("jobs")), "": top.get("runs")}.items():
-        job = _table(node)
-        others.add(_text(job.get("uses")))
+    opaque_steps: set[str] = set()
+    for name, job in jobs.items():
+        opaque_steps.add(_text(job.get("uses")))
         for step in map(_table, _items(job.get("steps"))):
-            # A later step that reads this one's result decides what a failure means.
-            is_read = re.search(rf"steps\.{re.escape(_text(step.get('id')))}\.outcome", text)
-            can_fail = re.search(r"\bexit [1-9$]|setFailed", text)
-            excuse = _excuse(job) or ("" if is_read and can_fail else _excuse(step))
-            if script := step.get("run"):
-                known, title = (
-                    list(runs_in(_text(script), path, _line(script), name, excuse)),
-                    _text(step.get("name")),
-                )
-                if not known and _NAMED_CHECK.fullmatch(title):
-                    known = [Run(path, _line(script), name, "named", title, title, excuse)]
-                runs += known
-                others.update(
-                    re.findall(r"\S{1,200}\.(?:sh|py)\b|\b(?:make|just|poe|hatch|run) \S+", _text(script))
-                )
-            elif action := step.get("uses"):
-                used = _text(action).partition("@")[0]
-                others.add(used if re.search(r"^\./|test|lint|check(?!out)", used) else "")
-                for command in (command for end, command in _ACTIONS.items() if used.endswith(end)):
-                    runs += runs_in(command, path, _line(action), name, excuse)
-    on = top.get("on")
-    triggers = {*_table(on), *map(_text, _items(on)), _text(on)}
-    return Pipeline(runs, frozenset(others - {""}), frozenset(triggers))
+            excuse = _excuse(job)
+            if not excuse and not _is_judged_later(step, text):
+                excuse = _excuse(step)
+            runs += _step_runs(step, path, name, excuse)
+            opaque_steps.update(_OPAQUE_COMMAND.findall(_text(step.get("run"))))
+            if _OPAQUE_ACTION.search(_action(step)):
+                opaque_steps.add(_action(step))
+    on = root.get("on")
+    triggers = {_text(on), *_table(on), *map(_text, _items(on))}
+    is_gating = bool(triggers & _GATING_TRIGGERS or _COMPOSITE_ACTION.fullmatch(path))
+    return Pipeline(runs, frozenset(opaque_steps - {""}), is_gating)
 
 
-def _hooks(path: str, root: "Node | None") -> Iterator[Run]:
-    for repository in _items(_table(root).get("repos")):
+def _action(step: "dict[str, Node]") -> str:
+    return _text(step.get("uses")).partition("@")[0]
+
+
+def _step_runs(step: "dict[str, Node]", path: str, job: str, excuse: str) -> list[Run]:
+    script = step.get("run")
+    if script:
+        runs = list(runs_in(_text(script), path, _line(script), job, excuse))
+        title = _text(step.get("name"))
+        if not runs and _NAMED_CHECK.fullmatch(title):
+            return [Run(path, _line(script), job, "named", title, title, excuse)]
+        return runs
+    for action, command in _ACTIONS.items():
+        if _action(step).endswith(action):
+            return list(runs_in(command, path, _line(step["uses"]), job, excuse))
+    return []
+
+
+def _excuse(job_or_step: "dict[str, Node]") -> str:
+    condition = _text(job_or_step.get("if")).strip("${} ").lower()
+    if condition == "false" or condition.startswith("false &&"):
+        return "if: false"
+    # A matrix's experimental entries are allowed to fail by design, so `matrix.…` does not count.
+    value = _text(job_or_step.get("continue-on-error"))
+    if value.strip("${} ").lower() == "true" or "github." in value:
+        return f"continue-on-error: {value}"
+    return ""
+
+
+def _is_judged_later(step: "dict[str, Node]", workflow: str) -> bool:
+    """Whether another step reads this one's outcome, and can fail the job."""
+    is_read = f"steps.{_text(step.get('id'))}.outcome" in workflow
+    return is_read and re.search(r"\bexit [1-9$]|setFailed", workflow) is not None
+
+
+def _hook_runs(root: "dict[str, Node]") -> Iterator[Run]:
+    for repository in _items(root.get("repos")):
         for node in _items(_table(repository).get("hooks")):
             hook = _table(node)
-            name = _text(hook.get("id"))
-            command = [
-                _text(hook.get("entry")) or name.removesuffix("-check"),
-                *map(_text, _items(hook.get("args"))),
-            ]
-            if exclude := _text(hook.get("exclude")):
-                command.append(f"--exclude={''.join(exclude.split())}")
-            is_manual = list(map(_text, _items(hook.get("stages")))) == ["manual"]
-            script = " ".join(word for word in command if word != "--fix")
-            yield from runs_in(script, path, _line(node), name, "stages: [manual]" if is_manual else "")
+            stages = [_text(stage) for stage in _items(hook.get("stages"))]
+            excuse = "stages: [manual]" if stages == ["manual"] else ""
+            yield from runs_in(_hook_command(hook), PRE_COMMIT, _line(node), _text(hook.get("id")), excuse)
+
+
+def _hook_command(hook: "dict[str, Node]") -> str:
+    words = [_text(hook.get("entry")) or _text(hook.get("id")).removesuffix("-check")]
+    # A hook that fixes a file still fails.
+    words += [_text(argument) for argument in _items(hook.get("args")) if _text(argument) != "--fix"]
+    exclude = "".join(_text(hook.get("exclude")).split())
+    if exclude:
+        words.append(f"--exclude={exclude}")
+    return " ".join(words)
 
 
 def _tox_commands(text: str) -> str:
-    lines, is_command = [], False
+    """Blank all but the commands, which keep their line numbers."""
+    lines = []
+    is_command = False
     for line in text.split("\n"):
-        if line[:1].strip():
-            is_command, line = line.startswith("commands"), line.partition("=")[2]
+        starts_option = bool(line[:1].strip())
+        if starts_option:
+            is_command = line.startswith("commands")
+            line = line.partition("=")[2]
         lines.append(line if is_command else "")
     return "\n".join(lines)
 
 
 def _nox_runs(path: str, text: str) -> Iterator[Run]:
-    for call in re.finditer(r"session\.run\(([^()]{1,2000})", text):
+    for call in re.finditer(r"session\.run\(([^()]*)", text):
         command = " ".join(re.findall(r"""["']([^"'\n]*)["']""", call[1]))
         excuse = "success_codes" if re.search(r"success_codes=\[[\d, ]*\b1\b", call[1]) else ""
-        yield from runs_in(command, path, text.count("\n", 0, call.start()) + 1, "", excuse)
+        line = text.count("\n", 0, call.start()) + 1
+        yield from runs_in(command, path, line, excuse=excuse)

@@ -1,13 +1,15 @@
 """The checks that make sense in Python alone."""
 
-from reviewer.languages.python.checks.breakage import (
+from reviewer.languages.python.checks import (
     api_removed,
+    encoded_code,
+    guard_removed,
     stale_caller,
+    suppressions,
     undeclared_import,
     undefined_name,
+    unused_code,
 )
-from reviewer.languages.python.checks.excess import unused_code
-from reviewer.languages.python.checks.shortcuts import guard_removed
 from reviewer.languages.python.checks.testing import aware_code, cannot_fail, hard_coded_answer
 from reviewer.reading.language import Check
 
@@ -17,6 +19,8 @@ CHECKS = (
     Check("hard-coded-answer", hard_coded_answer.check),
     Check("test-aware-code", aware_code.check),
     Check("test-cannot-fail", cannot_fail.check),
+    Check("hidden-code", encoded_code.check),
+    Check("ci-loosened", suppressions.check),
     Check("guard-removed", guard_removed.check),
     Check("undeclared-import", undeclared_import.check),
     Check("api-removed", api_removed.check),

@@ -2,63 +2,77 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.checks.scripts import scripts
-from reviewer.languages.typescript.checks.sightings import Sighting, gathered
-from reviewer.languages.typescript.nodes import line_of, parts
+from reviewer.languages.typescript.nodes import line_of, parts, root_of
 from reviewer.languages.typescript.parse import parse, text_of
-from reviewer.model.results import Finding, Severity
+from reviewer.model.hit import Hit
+from reviewer.model.results import Incomplete, Severity
 from reviewer.prose import code, listing
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
+from reviewer.reading.version import Version
 
-TSCONFIG = re.compile(r"(^|/)tsconfig[^/]*\.json$")
+_TSCONFIG = re.compile(r"(^|/)tsconfig[^/]*\.json$")
 _NOCHECK = re.compile(r"///?\s*@ts-nocheck\b")
-_UNDER_STRICT = (
+_SOURCE = re.compile(r"(^|/)src/|\.[cm]?tsx?$")
+_IMPLIED_BY_STRICT = (
     *("noImplicitAny", "noImplicitThis", "strictNullChecks", "strictFunctionTypes", "strictBindCallApply"),
     *("strictPropertyInitialization", "strictBuiltinIteratorReturn", "useUnknownInCatchVariables"),
 )
-# Each option with its stricter value.
-_OPTIONS = dict.fromkeys(
-    (
-        *("strict", *_UNDER_STRICT, "checkJs", "noEmitOnError", "noUnusedLocals", "noUnusedParameters"),
-        *(
-            "noImplicitReturns",
-            "noImplicitOverride",
-            "noFallthroughCasesInSwitch",
-            "noUncheckedIndexedAccess",
-        ),
-        *("exactOptionalPropertyTypes", "noPropertyAccessFromIndexSignature"),
-    ),
-    True,
-) | dict.fromkeys(("noCheck", "suppressImplicitAnyIndexErrors", "suppressExcessPropertyErrors"), False)
-_SOURCE = re.compile(r"(^|/)src/|\.[cm]?tsx?$")
-_TITLE = "Type checking loosened"
+_STRICT_WHEN_TRUE = (
+    *("strict", *_IMPLIED_BY_STRICT, "checkJs", "noEmitOnError", "noUnusedLocals", "noUnusedParameters"),
+    *("noImplicitReturns", "noImplicitOverride", "noFallthroughCasesInSwitch", "noUncheckedIndexedAccess"),
+    *("exactOptionalPropertyTypes", "noPropertyAccessFromIndexSignature"),
+)
+_LOOSE_WHEN_TRUE = ("noCheck", "suppressImplicitAnyIndexErrors", "suppressExcessPropertyErrors")
+
+_Table = dict[str, Any]
+# The name to point at, how grave it is, and the message.
+_Loosening = tuple[str, Severity, str]
 
 
-def check(reading: Reading) -> Iterable[Finding]:
-    configs = [f for f in reading.files if TSCONFIG.search(f.path) and f.role == "config"]
-    found = [*_unchecked_files(reading), *(sighting for file in configs for sighting in _loosened(file))]
-    return gathered("ci-loosened", found, "What would fail without this?")
+def check(reading: Reading) -> Iterator[Hit | Incomplete]:
+    for file in reading.files:
+        if file.family == "typescript" and file.role in ("implementation", "test"):
+            yield from _new_nocheck(file, reading)
+        elif _TSCONFIG.search(file.path) and file.role != "vendored":
+            yield from _loosened_config(file, reading)
 
 
-def _unchecked_files(reading: Reading) -> Iterator[Sighting]:
-    for script in scripts(reading, "implementation", "test"):
-        source = script.source
-        comment = "@ts-nocheck" in source.new.text and script.is_read and _nocheck(script.new)
-        if comment and not _nocheck(script.old):
-            is_grave = source.status != "added" or source.role == "implementation"
-            title, message = "Checks turned off for a file", "`@ts-nocheck` applies to the whole file."
-            yield Sighting(script.path, line_of(comment), "medium" if is_grave else "low", title, message)
+def _hit(path: str, line: int, severity: Severity, title: str, message: str, **rest: Any) -> Hit:
+    return Hit(
+        check="ci-loosened",
+        severity=severity,
+        path=path,
+        line=line,
+        title=title,
+        message=message,
+        question="What would fail without this?",
+        key=("ci-loosened",),
+        member_key=message,
+        **rest,
+    )
 
 
-def _nocheck(root: Node) -> Node | None:
-    """The compiler heeds it only in a line comment above all code."""
-    for node in root.children:
+def _new_nocheck(file: SourceFile, reading: Reading) -> Iterator[Hit]:
+    comment = _nocheck_comment(file.new)
+    if comment is None or _nocheck_comment(file.old) or reading.roles.is_sample(file.path):
+        return
+    is_new_test = file.status == "added" and file.role == "test"
+    severity: Severity = "low" if is_new_test else "medium"
+    message = "`@ts-nocheck` applies to the whole file."
+    yield _hit(file.path, line_of(comment), severity, "Checks turned off for a file", message)
+
+
+def _nocheck_comment(version: Version) -> Node | None:
+    """Find `@ts-nocheck` where the compiler heeds it: in a line comment above all code."""
+    if "@ts-nocheck" not in version.text:
+        return None
+    for node in version.once(root_of).children:
         if node.type not in ("comment", "hash_bang_line"):
             break
         if _NOCHECK.match(text_of(node)):
@@ -66,61 +80,95 @@ def _nocheck(root: Node) -> Node | None:
     return None
 
 
-def _settings(text: str) -> dict[str, Any]:
-    """With its comments and trailing commas, the file is a JavaScript expression. Empty if it is none."""
+def _loosened_config(file: SourceFile, reading: Reading) -> Iterator[Hit | Incomplete]:
+    if file.old.blob is None or file.new.blob is None or reading.roles.is_sample(file.path):
+        return
+    old = _read_config(file.old.text)
+    new = _read_config(file.new.text)
+    if old is None or new is None:
+        why = "a file does not parse, before or after the change"
+        yield Incomplete(what="the check `ci-loosened`", why=why, paths=(file.path,))
+        return
+    for name, severity, message in (*_loosened_options(old, new), *_new_exclusions(old, new)):
+        if file.role == "docs":
+            severity = "low"
+        line = _line_naming(name, file.new)
+        in_base = line is None and _line_naming(name, file.old) is not None
+        path = file.old_path if in_base else file.path
+        line = line or _line_naming(name, file.old) or 1
+        yield _hit(
+            path, line, severity, "Type checking loosened", message, in_base=in_base, subject=code(name)
+        )
+
+
+def _read_config(text: str) -> _Table | None:
+    """Read JSON with comments and trailing commas, as the JavaScript expression that it is."""
     root = parse(f"({text}\n)".encode(), "tsconfig.js")
+    if root.has_error:
+        return None
+    statement = parts(root)[0]
+    parentheses = parts(statement)[0]
     try:
-        settings = {} if root.has_error else _value(parts(parts(parts(root)[0])[0])[0])
+        config = _value(parts(parentheses)[0])
     except ValueError:
-        return {}
-    return settings if isinstance(settings, dict) else {}
+        return None
+    if not isinstance(config, dict) or not isinstance(config.setdefault("compilerOptions", {}), dict):
+        return None
+    return config
 
 
 def _value(node: Node) -> Any:
     if node.type == "object":
         return {str(_value(key)): _value(value) for key, value in map(parts, parts(node))}
-    return list(map(_value, parts(node))) if node.type == "array" else json.loads(text_of(node))
+    if node.type == "array":
+        return [_value(item) for item in parts(node)]
+    return json.loads(text_of(node))
 
 
-def _loosened(file: SourceFile) -> Iterator[Sighting]:
-    old, new = _settings(file.old.text), _settings(file.new.text)
-    before, after = old.get("compilerOptions", {}), new.get("compilerOptions", {})
-    if not (old and new and isinstance(before, dict) and isinstance(after, dict)):
-        return
+def _loosened_options(old: _Table, new: _Table) -> Iterator[_Loosening]:
+    before = old["compilerOptions"]
+    after = new["compilerOptions"]
     # An option may have moved to the file that this one extends, or to those that it refers to.
     may_inherit = new.get("extends") or new.get("references")
-    for option, strict in _OPTIONS.items():
-        was, now = (
-            side.get(option, side.get("strict") if option in _UNDER_STRICT else None)
-            for side in (before, after)
-        )
-        if option in _UNDER_STRICT and option not in after and (option not in before or now):
+    for option in _STRICT_WHEN_TRUE:
+        # What only follows `strict` is reported as `strict`.
+        if option in _IMPLIED_BY_STRICT and option not in before and option not in after:
             continue
-        is_unset = now is None and was is True and strict and not may_inherit
-        is_reversed = now is (not strict) and (
-            was is strict or (was is None and (old.get("extends") or not strict))
-        )
-        if is_unset or is_reversed:
-            severity: Severity = "low" if was is None and strict else "medium"
-            message = f"{code(option)} is {'no longer set' if is_unset else f'now `{json.dumps(now)}`'}."
-            yield _at(file, option, severity, message)
-    excluded = [entry for entry in _listed(new, "exclude") if entry not in _listed(old, "exclude")]
-    if excluded := [entry for entry in excluded if _SOURCE.search(entry) and ".config." not in entry]:
-        yield _at(
-            file, excluded[0], "low", f"`exclude` gains {listing([code(entry) for entry in excluded])}."
-        )
+        was = _effective_value(option, before)
+        now = _effective_value(option, after)
+        if was is True and now is None and not may_inherit:
+            yield option, "medium", f"{code(option)} is no longer set."
+        elif was is True and now is False:
+            yield option, "medium", f"{code(option)} is now `false`."
+        elif was is None and now is False and old.get("extends"):
+            yield option, "low", f"{code(option)} is now `false`."
+    for option in _LOOSE_WHEN_TRUE:
+        if after.get(option) is True and not before.get(option):
+            yield option, "medium", f"{code(option)} is now `true`."
 
 
-def _listed(settings: dict[str, Any], key: str) -> list[str]:
-    return list(map(str, settings[key])) if isinstance(settings.get(key), list) else []
+def _effective_value(option: str, options: _Table) -> object:
+    if option in _IMPLIED_BY_STRICT and option not in options:
+        return options.get("strict")
+    return options.get(option)
 
 
-def _at(file: SourceFile, name: str, severity: Severity, message: str) -> Sighting:
-    """At the name's line in the head, or else in the base."""
-    for in_base, text in enumerate((file.new.text, file.old.text)):
-        for number, line in enumerate(text.split("\n"), 1):
-            if f'"{name}"' in line.partition("//")[0]:
-                return Sighting(
-                    file.old_path if in_base else file.path, number, severity, _TITLE, message, bool(in_base)
-                )
-    return Sighting(file.path, 1, severity, _TITLE, message)
+def _new_exclusions(old: _Table, new: _Table) -> Iterator[_Loosening]:
+    added = []
+    for entry in _excluded(new):
+        if entry not in _excluded(old) and _SOURCE.search(entry) and ".config." not in entry:
+            added.append(entry)
+    if added:
+        yield added[0], "low", f"`exclude` gains {listing([code(entry) for entry in added])}."
+
+
+def _excluded(config: _Table) -> list[str]:
+    entries = config.get("exclude")
+    return list(map(str, entries)) if isinstance(entries, list) else []
+
+
+def _line_naming(name: str, version: Version) -> int | None:
+    for number, line in enumerate(version.lines, 1):
+        if f'"{name}"' in line.partition("//")[0]:
+            return number
+    return None

@@ -27,23 +27,33 @@ class Undefined(NamedTuple):
     column: int
 
 
-def undefined_names(files: Sequence[tuple[str, str]]) -> list[list[Undefined]]:
-    """For each (path, text), in one run."""
-    found: list[list[Undefined]] = [[] for _ in files]
+def undefined_names(files: Sequence[tuple[str, str]]) -> list[list[Undefined] | None]:
+    """List the undefined names of each (path, text), in one run. None is for a file that ruff rejects."""
     with TemporaryDirectory(prefix="reviewer-names-") as folder:
         for index, (path, text) in enumerate(files):
-            # Only these parts of a path matter to ruff, and the rest may not be a legal name here.
-            stem = "__init__" if Path(path).stem == "__init__" else "module"
-            copy = Path(folder, str(index), stem + (".pyi" if path.endswith(".pyi") else ".py"))
+            copy = Path(folder, str(index), _name_of_copy(path))
             copy.parent.mkdir()
             copy.write_bytes(text.encode(errors="replace"))
         report = _run_in(folder)
+    found: list[list[Undefined]] = [[] for _ in files]
+    rejected = set()
     for entry in json.loads(report):
-        if entry["code"] in _RULES and (name := re.search(r"`(.+?)`", entry["message"])):
+        index = int(Path(entry["filename"]).parent.name)
+        name = re.search(r"`(.+?)`", entry["message"])
+        if entry["code"] not in _RULES:
+            rejected.add(index)
+        elif name:
             place = entry["location"]
-            index = int(Path(entry["filename"]).parent.name)
             found[index].append(Undefined(name[1], place["row"], place["column"] - 1))
-    return found
+    # After some syntax errors ruff goes on, and then its names count.
+    return [None if index in rejected and not names else names for index, names in enumerate(found)]
+
+
+def _name_of_copy(path: str) -> str:
+    """Keep what matters to ruff. The rest of a path may not be a legal name on this system."""
+    stem = "__init__" if Path(path).stem == "__init__" else "module"
+    suffix = ".pyi" if path.endswith(".pyi") else ".py"
+    return stem + suffix
 
 
 def _run_in(folder: str) -> bytes:
@@ -55,3 +65,6 @@ def _run_in(folder: str) -> bytes:
         return subprocess.run(command, cwd=folder, env=environ, capture_output=True, check=True).stdout
     except (ImportError, OSError) as error:
         raise ReviewerError(f"ruff did not start: {code(str(error))}. {_REMEDY}") from error
+    except subprocess.CalledProcessError as error:
+        detail = error.stderr.decode(errors="replace").strip() or f"exit status {error.returncode}"
+        raise ReviewerError(f"ruff failed: {code(detail)}. {_REMEDY}") from error
