@@ -112,6 +112,37 @@ def test_a_patch_that_cannot_be_applied_whole_gives_no_size(applied, patch):
         applied(patch)
 
 
+def test_a_deletion_needs_no_mode(applied):
+    patch = "diff --git a/m.py b/m.py\n--- a/m.py\n+++ /dev/null\n@@ -1,3 +0,0 @@\n-a = 1\n-b = 2\n-c = 3\n"
+    assert applied(patch) == {"m.py": None}
+
+
+def test_a_name_is_no_glob(repo):
+    applied = applier(repo, {"app/[id].py": START})
+    assert applied(PATCH.replace("m.py", "app/[id].py")) == {"app/[id].py": START.replace("2", "5")}
+
+
+def test_the_users_git_settings_change_nothing(applied, monkeypatch, tmp_path):
+    settings = tmp_path / "gitconfig"
+    settings.write_text("[apply]\nignoreWhitespace = change\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
+    with pytest.raises(DoesNotApply):
+        applied(PATCH.replace("c = 3", "c  =  3"))
+
+
+@pytest.mark.parametrize(
+    ("patch", "cause"),
+    [
+        (PATCH + "+d = 4\n", "changed lines that no hunk counts"),
+        (PATCH.replace("c = 3", "c = 4"), "m.py:1"),
+        (NEW_FILE.replace("n.py", "../n.py"), "`../n.py` is not a path inside the repository"),
+    ],
+)
+def test_a_refusal_names_its_cause(applied, patch, cause):
+    with pytest.raises(DoesNotApply, match=cause):
+        applied(patch)
+
+
 LINES = st.lists(st.sampled_from(["a = 1\n", "b = 2\n", "\n", "    pass\n", "-- a/x\n", "++ b/x\n", "é\f\n"]))
 
 

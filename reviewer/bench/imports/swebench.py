@@ -8,8 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from reviewer.bench.attempts import Attempt, Status, Units
-from reviewer.bench.imports.diffs import DoesNotApply
-from reviewer.bench.imports.patches import apply_patch
+from reviewer.bench.imports.patches import DoesNotApply, apply_patch
 from reviewer.bench.imports.records import read_records, typed
 from reviewer.errors import ReviewerError
 from reviewer.git.repository import Repository
