@@ -62,7 +62,8 @@ class ModelServer:
                 return b"Ollama is running"
             case "ollama", "/api/tags" | "/api/ps":
                 facts = {"digest": self.digest, "context_length": self.context_length}
-                return {"models": [{"name": f"{name}:latest", **facts} for name in MODELS]}
+                tags = [f"{name}:latest" for name in MODELS]
+                return {"models": [{"name": tag, "model": tag, **facts} for tag in tags]}
             case "ollama", "/v1/models":
                 return {"data": [{"id": f"{name}:latest"} for name in MODELS]}
             case "openai", "/v1/models" if self.lists_models:

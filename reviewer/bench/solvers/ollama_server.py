@@ -1,60 +1,19 @@
 """Ollama's own API."""
 
-from typing import Any, TypeVar
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import httpx
-import msgspec
 import ollama
-from msgspec import Struct
 
 from reviewer.bench.solvers.server import SEED, TEMPERATURE, Reply, ServerFault, with_thinking
 from reviewer.bench.solvers.solver import Settings
 from reviewer.errors import ReviewerError
 from reviewer.prose import code, listing
 
-_Answer = TypeVar("_Answer")
-
-
-class _Model(Struct):
-    name: str
-    digest: str | None = None
-    context_length: int | None = None
-
-
-class _Models(Struct):
-    models: list[_Model]
-
-    def named(self, name: str) -> _Model | None:
-        spellings = (name.lower(), f"{name.lower()}:latest")
-        return next((model for model in self.models if model.name.lower() in spellings), None)
-
-
-class _Message(Struct):
-    content: str = ""
-    thinking: str = ""
-
-
-class _Chat(Struct):
-    message: _Message
-    done: bool = True
-    done_reason: str | None = None
-    eval_count: int | None = None
-    eval_duration: int | None = None
-
-
-class _Client(ollama.AsyncClient):
-    """`chat` of the base class cannot send `truncate`, without which a long prompt is silently cut."""
-
-    async def call(self, method: str, path: str, shape: type[_Answer], body: Any = None) -> _Answer:
-        try:
-            response = await self._request_raw(method, path, json=body)  # type: ignore[no-untyped-call]
-            return msgspec.json.decode(response.content, type=shape)
-        except ollama.ResponseError as error:
-            raise ServerFault(str(error.error), error.status_code) from None
-        except ConnectionError:
-            raise ServerFault("no connection") from None
-        except (httpx.HTTPError, ValueError, msgspec.DecodeError) as error:
-            raise ServerFault(str(error) or type(error).__name__) from None
+# Else a long prompt is silently cut, and a long answer pushes the prompt's start out of the context.
+_KEEP_WHOLE_PROMPT = {"truncate": False, "shift": False}
 
 
 class OllamaServer:
@@ -68,44 +27,68 @@ class OllamaServer:
         self._url = url
 
     async def version_of(self, model: str) -> str | None:
-        installed = await self._call("GET", "/api/tags", _Models)
-        if found := installed.named(model):
-            return found.digest
-        others = listing([code(other.name) for other in installed.models], 8) or "none"
+        async with self._client() as client:
+            installed = (await client.list()).models
+        for candidate in installed:
+            if _is_same_model(candidate.model, model):
+                return candidate.digest
+        others = listing([code(str(other.model)) for other in installed], 8) or "none"
         raise ReviewerError(
             f"Ollama has no model {code(model)} (it has {others}). Run {code('ollama pull ' + model)}."
         )
 
     async def settings_of(self, model: str) -> Settings:
-        loaded = (await self._call("GET", "/api/ps", _Models)).named(model)
-        return {"context_length": loaded.context_length} if loaded and loaded.context_length else {}
+        async with self._client() as client:
+            loaded = (await client.ps()).models
+        for candidate in loaded:
+            if _is_same_model(candidate.model, model) and candidate.context_length:
+                return {"context_length": candidate.context_length}
+        return {}
 
     async def chat(self, model: str, prompt: str, max_tokens: int) -> Reply:
-        request = {
-            "model": model,
-            "messages": [{"role": "user", "content": prompt}],
-            "options": {"temperature": TEMPERATURE, "seed": SEED, "num_predict": max_tokens},
-            "stream": False,
-            "truncate": False,
-            # Else a long answer pushes the prompt's start out of the context.
-            "shift": False,
-        }
-        try:
-            chat = await self._call("POST", "/api/chat", _Chat, request)
-        except ServerFault as fault:
-            if "context length" in str(fault):
-                raise ServerFault(f"{fault}; raise OLLAMA_CONTEXT_LENGTH", fault.http_status) from None
-            raise
-        speed = chat.eval_count / chat.eval_duration * 1e9 if chat.eval_count and chat.eval_duration else None
-        cut_off = chat.done_reason == "length" or not chat.done
-        return Reply(
-            with_thinking(chat.message.thinking, chat.message.content), cut_off, chat.eval_count, speed
-        )
+        messages = [{"role": "user", "content": prompt}]
+        options = {"temperature": TEMPERATURE, "seed": SEED, "num_predict": max_tokens}
+        async with self._client() as client:
+            chat = await client.chat(model, messages, options=options)
+        speed = None
+        if chat.eval_count and chat.eval_duration:
+            speed = chat.eval_count / chat.eval_duration * 1e9
+        cut_off = chat.done_reason == "length" or chat.done is False
+        text = with_thinking(chat.message.thinking, chat.message.content)
+        return Reply(text, cut_off, chat.eval_count, speed)
 
-    async def _call(self, method: str, path: str, shape: type[_Answer], body: Any = None) -> _Answer:
+    @asynccontextmanager
+    async def _client(self) -> AsyncIterator[ollama.AsyncClient]:
         try:
-            client = _Client(self._url)
+            # `auth` is httpx's hook for replacing a request before it is sent.
+            client = ollama.AsyncClient(self._url, auth=_keep_whole_prompt)
         except (ValueError, httpx.InvalidURL) as error:
             raise ServerFault(f"bad address: {error}") from None
-        async with client:
-            return await client.call(method, path, shape, body)
+        try:
+            async with client:
+                yield client
+        except ollama.ResponseError as error:
+            cause = str(error.error)
+            if "context length" in cause:
+                cause += "; raise OLLAMA_CONTEXT_LENGTH"
+            raise ServerFault(cause, error.status_code) from None
+        except ConnectionError:
+            raise ServerFault("no connection") from None
+        except httpx.HTTPError as error:
+            raise ServerFault(str(error) or type(error).__name__) from None
+        except (ValueError, TypeError):
+            raise ServerFault("a malformed answer") from None
+
+
+def _is_same_model(listed: str | None, wanted: str) -> bool:
+    return listed is not None and listed.lower() in (wanted.lower(), f"{wanted.lower()}:latest")
+
+
+def _keep_whole_prompt(request: httpx.Request) -> httpx.Request:
+    """Add to a chat request the options for which the client's `chat` has no parameter."""
+    if not request.url.path.endswith("/api/chat"):
+        return request
+    body = json.loads(request.content) | _KEEP_WHOLE_PROMPT
+    headers = request.headers.copy()
+    del headers["Content-Length"]
+    return httpx.Request("POST", request.url, headers=headers, json=body, extensions=request.extensions)
