@@ -6,7 +6,7 @@ from msgspec import Struct
 
 Kind = Literal["pull", "group", "commit", "ask", "remove"]
 # `again` reviews although nothing has changed. `asked` also comments where the App would stay silent.
-Urge = Literal["", "again", "asked"]
+Trigger = Literal["", "again", "asked"]
 
 
 class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -29,7 +29,7 @@ class Job(Struct, frozen=True, kw_only=True, omit_defaults=True):
     base: str = ""
     replaced: str = ""
     login: str = ""
-    urge: Urge = ""
+    urge: Trigger = ""
     delivery: str = ""
     # How many times it was put back, and how many of those were failures and not rate limits.
     round: int = 0
