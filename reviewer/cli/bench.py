@@ -1,8 +1,5 @@
 """`reviewer bench`"""
 
-from importlib import import_module
-from typing import cast
-
 import click
 
 _SUBCOMMANDS = ("run", "mine", "import", "board")
@@ -13,9 +10,22 @@ class _Subcommands(click.Group):
         return list(_SUBCOMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _SUBCOMMANDS:
+        return _load_subcommand(cmd_name)
+
+
+def _load_subcommand(name: str) -> click.Command | None:
+    match name:
+        case "run":
+            from reviewer.cli.bench_run import command
+        case "mine":
+            from reviewer.cli.bench_mine import command
+        case "import":
+            from reviewer.cli.bench_import import command
+        case "board":
+            from reviewer.cli.bench_board import command
+        case _:
             return None
-        return cast(click.Command, import_module(f"reviewer.cli.bench_{cmd_name}").command)
+    return command
 
 
 @click.group("bench", cls=_Subcommands)

@@ -2,8 +2,7 @@
 
 import io
 import sys
-from importlib import import_module
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -25,8 +24,8 @@ class _Commands(click.Group):
         return [*_OWN_COMMANDS, *sorted(entry_points(group=_ENTRY_POINTS).names)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _OWN_COMMANDS:
-            return cast(click.Command, import_module(f"reviewer.cli.{cmd_name}").command)
+        if command := _load_own_command(cmd_name):
+            return command
         from importlib.metadata import entry_points
 
         return next((point.load() for point in entry_points(group=_ENTRY_POINTS, name=cmd_name)), None)
@@ -47,6 +46,27 @@ class _Commands(click.Group):
 
             traceback.print_exc()
             _fail("This is a bug in reviewer. Please report it, with the lines above.", EXIT_BUG)
+
+
+def _load_own_command(name: str) -> click.Command | None:
+    match name:
+        case "review":
+            from reviewer.cli.review import command
+        case "measure":
+            from reviewer.cli.measure import command
+        case "baseline":
+            from reviewer.cli.baseline import command
+        case "backtest":
+            from reviewer.cli.backtest import command
+        case "triage":
+            from reviewer.cli.triage import command
+        case "bench":
+            from reviewer.cli.bench import command
+        case "schema":
+            from reviewer.cli.schema import command
+        case _:
+            return None
+    return command
 
 
 def _fail(message: str, exit_code: int) -> None:
