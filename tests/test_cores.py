@@ -1,4 +1,7 @@
+import multiprocessing
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -51,8 +54,7 @@ def test_a_shared_review_equals_one_made_alone(repo):
     assert {finding.check for finding in shared.findings} >= {"unparsable", "undefined-name"}
 
 
-def test_a_helpers_results_arrive_before_an_interrupt(monkeypatch):
-    monkeypatch.setattr(cores, "_SENDING_SECONDS", 0)
+def test_a_helpers_results_arrive_before_an_interrupt():
     own = os.getpid()
 
     def work(number):
@@ -65,3 +67,24 @@ def test_a_helpers_results_arrive_before_an_interrupt(monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         cores.spread(work, range(2000), [0.0011] * 2000, interrupt)
+    assert not multiprocessing.active_children()
+
+
+def test_the_work_is_done_here_when_no_process_can_be_started(monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    assert cores.spread(str, [1, 2, 3], [1] * 3) == ["1", "2", "3"]
+
+
+def test_no_worker_outlives_a_parent_that_is_killed():
+    script = """
+import os, time
+from reviewer import cores
+cores._processes = 3
+cores.spread(time.sleep, [0, 90, 90], [1] * 3, lambda *_: os.kill(os.getpid(), 9))
+"""
+    # The workers inherit the output pipe, so one that lived on would run into the time limit.
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert ended.returncode == -9
