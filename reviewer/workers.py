@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
 R = TypeVar("R")
@@ -26,16 +26,25 @@ def run_shares(work: Callable[[int], R], shares: Sequence[range]) -> Generator[t
             with suppress(BrokenExecutor):
                 running[pool.submit(_work_on, position)] = (position, pool, positions)
 
+    def signal_workers(number: int) -> None:
+        for worker in set(multiprocessing.active_children()) - earlier_children:
+            if worker.pid:
+                with suppress(ProcessLookupError):
+                    os.kill(worker.pid, number)
+
     context = multiprocessing.get_context("fork")
     earlier_children = set(multiprocessing.active_children())
     with ExitStack() as pools:
+        # A pool that was interrupted as it started does not end its worker.
+        pools.callback(signal_workers, signal.SIGKILL)
         try:
             # Our other threads draw progress or tend a pool, and hold no lock that the work needs.
             with suppress(OSError, NotImplementedError), warnings.catch_warnings(action="ignore"):
                 for share in shares:
                     # A pool for each share keeps neighbours in one process, and so with one cache.
                     pool = pools.enter_context(ProcessPoolExecutor(1, context, _start_worker, (work,)))
-                    submit_next(pool, iter(share))
+                    with _stop_signals(signal.SIG_BLOCK):
+                        submit_next(pool, iter(share))
             while running:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     position, pool, positions = running.pop(future)
@@ -44,14 +53,22 @@ def run_shares(work: Callable[[int], R], shares: Sequence[range]) -> Generator[t
                         yield position, future.result()
         finally:
             # Closing a pool would wait for the work in hand.
-            for worker in set(multiprocessing.active_children()) - earlier_children:
-                worker.terminate()
+            signal_workers(signal.SIGTERM)
+
+
+@contextmanager
+def _stop_signals(how: int) -> Iterator[None]:
+    """Block or unblock the signals that stop us. A worker is forked with them blocked."""
+    before = signal.pthread_sigmask(how, _STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(work: Callable[[int], Any]) -> None:
     global _work
     _work = work
-    signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -66,8 +83,5 @@ def _exit_with_parent() -> None:
 
 def _work_on(position: int) -> Any:
     # A signal may end a worker only here: the pool would wait for ever on a result that was half sent.
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
-    try:
+    with _stop_signals(signal.SIG_UNBLOCK):
         return _work(position)
-    finally:
-        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
