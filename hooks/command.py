@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from reviewer.cli import options
-from reviewer.cli.main import EXIT_VERDICT
+from reviewer.errors import EXIT_VERDICT
 from reviewer.prose import visible
 
 

@@ -1,4 +1,9 @@
-"""The one exception that callers are meant to catch."""
+"""The one exception that callers are meant to catch, and the exit codes of our commands."""
+
+EXIT_VERDICT = 1
+EXIT_USER = 2
+EXIT_BUG = 3
+EXIT_INTERRUPTED = 130
 
 
 class ReviewerError(Exception):

@@ -6,8 +6,7 @@ import traceback
 
 from reviewer.action import runner
 from reviewer.action.run import run
-from reviewer.cli.main import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER
-from reviewer.errors import ReviewerError
+from reviewer.errors import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER, ReviewerError
 from reviewer.github.events import NothingToReview
 from reviewer.startup import own_process
 

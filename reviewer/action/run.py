@@ -15,8 +15,7 @@ from reviewer.action.inputs import Inputs, Job
 from reviewer.action.results_source import outcome_of_checks, plan_for, refuse_unsafe
 from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.checklist.jobs import JobResult
-from reviewer.cli.main import EXIT_VERDICT
-from reviewer.errors import ReviewerError
+from reviewer.errors import EXIT_VERDICT, ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository, PostingRefused, connect

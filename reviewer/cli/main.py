@@ -6,11 +6,10 @@ from typing import Any
 
 import click
 
-from reviewer.errors import ReviewerError
+from reviewer.errors import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER, ReviewerError
 from reviewer.prose import visible
 from reviewer.startup import own_process
 
-EXIT_VERDICT, EXIT_USER, EXIT_BUG, EXIT_INTERRUPTED = 1, 2, 3, 130
 _OWN_COMMANDS = ("review", "measure", "baseline", "backtest", "triage", "bench", "schema")
 _ENTRY_POINTS = "reviewer.commands"
 

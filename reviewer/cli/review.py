@@ -12,8 +12,7 @@ from reviewer import pipeline
 from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
-from reviewer.cli.main import EXIT_VERDICT
-from reviewer.errors import ReviewerError
+from reviewer.errors import EXIT_VERDICT, ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.github.location import locate
 from reviewer.model.pull_request import PullRequest
