@@ -11,7 +11,7 @@ from reviewer.git.snapshot import Blob
 from reviewer.languages.table import family_of, is_source, language_of
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.measurement.changes import source_bytes
-from reviewer.measurement.roles import is_migration
+from reviewer.measurement.names import is_migration
 from reviewer.model.outline import Outline, branches_of
 from reviewer.model.results import FileChange, Measurement, Role, Totals
 from reviewer.model.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable

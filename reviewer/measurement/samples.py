@@ -1,12 +1,7 @@
 """Files that look like code, but are material for tests or for a generator."""
 
-import re
-
-_SAMPLE = re.compile(
-    r"(^|/)(fixtures?|test_?data|templates?|snippets|__snapshots__)/|\{\{"
-    r"|(^|/)test(s|ing)?/(.*/)?(data|cases|resources|samples|inputs?|example\w*)/"
-)
+from reviewer.measurement.names import looks_like_sample
 
 
 def is_sample(path: str) -> bool:
-    return _SAMPLE.search(path) is not None
+    return looks_like_sample(path)

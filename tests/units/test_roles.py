@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewer.measurement.roles import has_generated_header
+from reviewer.reading.generated import has_generated_header
 
 PATHS = {
     "implementation": "new.py pkg/__init__.py pkg/testing/tools.py pkg/docs/render.py pkg/setup.py"

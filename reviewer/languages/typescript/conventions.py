@@ -2,6 +2,14 @@
 
 import re
 
+from reviewer.languages.typescript.wiring import WIRING
 from reviewer.reading.conventions import Conventions
 
-CONVENTIONS = Conventions(test_file=re.compile(r"\.(test|spec)\.[cm]?[jt]sx?$"))
+CONVENTIONS = Conventions(
+    test_file=re.compile(r"\.(test|spec)\.[cm]?[jt]sx?$"),
+    generated_file=re.compile(
+        r"\.gen\.[jt]sx?$|\.d\.[cm]?ts$|(^|/)\.(next|nuxt|yarn)/.*\.[cm]?js$|([.-]min|\.bundle)\.[cm]?js$"
+    ),
+    config_file=re.compile(r"(^|/)([\w.-]+\.config|\.\w+rc)\.[cm]?[jt]s$"),
+    wiring=WIRING,
+)
