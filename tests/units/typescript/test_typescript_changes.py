@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-REJECTED = "type Odd = import('x').A[];\n"
+REJECTED = "type Odd = import(\n'x'\n).A[];\n"
 FUNCTION = "export function total(rows) {\n  return rows.reduce((a, b) => a + b, 0)\n}\n"
 
 
