@@ -85,3 +85,8 @@ def test_a_caller_that_does_not_parse_is_reported(repo):
     repo.change({"rates.py": TAX, "old.py": "from rates import tax\nprint 1\n"}, {"rates.py": ""})
     [entry] = repo.review(tests=False).incomplete
     assert (entry.what, entry.paths) == ("the check `stale-caller`", ("old.py",))
+
+
+def test_a_caller_that_is_commented_out_is_nothing(findings):
+    before = {"rates.py": TAX, "old.py": "# from rates import tax\n"}
+    assert findings("stale-caller", before, {"rates.py": ""}) == []

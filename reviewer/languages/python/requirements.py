@@ -8,7 +8,6 @@ from typing import NamedTuple
 from packaging.utils import canonicalize_name
 
 from reviewer.git.snapshot import Snapshot
-from reviewer.languages.python.manifests import UnreadableManifest, read_manifest
 
 _MANIFEST = re.compile(
     r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment[^/]*\.ya?ml|tox\.ini|noxfile\.py|pixi\.toml)$"
@@ -89,6 +88,9 @@ def is_lock_file(path: str) -> bool:
 
 def declared_in(commit: Snapshot, manifests: Iterable[str] | None = None) -> Declared:
     """Read these manifests, or all that the commit has, and the files that they include."""
+    # Most reviews read no manifest, and need not import the parsers.
+    from reviewer.languages.python.manifests import UnreadableManifest, read_manifest
+
     if manifests is None:
         manifests = [path for path, _ in commit.blobs() if is_manifest(path)]
     distributions: set[str] = set()

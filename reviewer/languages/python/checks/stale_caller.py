@@ -12,7 +12,7 @@ from reviewer.languages.python.checks.names.references import Reference, referen
 from reviewer.languages.python.checks.names.resolver import UNKNOWN, Place, Resolver
 from reviewer.languages.python.checks.names.signatures import may_break_calls, mismatch
 from reviewer.languages.python.checks.names.standard_library import STANDARD_LIBRARY
-from reviewer.languages.python.edits import Function, definitions_in, edits_in
+from reviewer.languages.python.edits import Function, Side, definitions_in, edits_in
 from reviewer.matching import grouped
 from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete
@@ -52,7 +52,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
         if reading.roles.is_sample(path):
             continue
         side = head_side(reading, path)
-        if not side.tree.body:
+        if _is_unreadable(side):
             why = "a file that may use what changed is too large, or does not parse"
             yield Incomplete(what="the check `stale-caller`", why=why, paths=(path,))
         for reference in references(side.tree, side.text, suspects[path]):
@@ -75,6 +75,13 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 group=use.target.path,
                 key=(use.path, *names),
             )
+
+
+def _is_unreadable(side: Side) -> bool:
+    """Whether a file's tree is empty for another reason than that it holds only comments."""
+    if side.tree.body:
+        return False
+    return not side.text or re.search(r"^[ \t]*[^#\s]", side.text, re.MULTILINE) is not None
 
 
 def _breaks(reading: Reading) -> _Breaks:
