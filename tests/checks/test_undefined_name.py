@@ -48,3 +48,10 @@ def test_a_ruff_that_fails_is_reported(repo, monkeypatch):
     [entry] = review.incomplete
     assert entry.what == "the check `undefined-name`"
     assert entry.why.startswith("ruff failed: `exit status 1`.")
+
+
+@pytest.mark.parametrize("package", ["snippets", "templates", "shop/templates"])
+def test_a_package_is_checked_whatever_it_is_called(findings, package):
+    before = {"shop/__init__.py": "", f"{package}/__init__.py": ""}
+    [finding] = findings("undefined-name", before, {f"{package}/a.py": USE})
+    assert (finding.path, finding.severity) == (f"{package}/a.py", "high")
