@@ -10,11 +10,12 @@ from reviewer.git.change import ChangedFile, differences, fetch_blobs
 from reviewer.git.history import Step
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
-from reviewer.languages.table import language_of
+from reviewer.languages.table import family_of_path
 from reviewer.limits import ChangeTooLarge
 from reviewer.measurement.changes import read_change
 from reviewer.measurement.measure import compare_files
-from reviewer.measurement.roles import assign_roles, path_role
+from reviewer.measurement.names import path_role
+from reviewer.measurement.roles import assign_roles
 from reviewer.model.outline import METRIC_VERSION, digest
 from reviewer.progress import Progress
 from reviewer.settings import Settings
@@ -68,8 +69,10 @@ class PastSizes:
         """The commits to measure, each with a guess at its implementation files. It only plans the work."""
         likely: dict[int, int] = {}
         for position in positions:
-            if (key := self._key(position)) in self.cache:
-                wanted -= bool((sample := self.cache[key]) and sample.files)
+            key = self._key(position)
+            if key in self.cache:
+                sample = self.cache[key]
+                wanted -= bool(sample and sample.files)
             else:
                 new, old = (Snapshot(self._repository, s.tree) for s in self._line[position : position + 2])
                 paths = [file.path for file in differences(old, new) if _belongs(file, self._family)]
@@ -116,5 +119,4 @@ def prefetch(repository: Repository, line: Sequence[str]) -> None:
 
 
 def _belongs(file: ChangedFile, family: str) -> bool:
-    language = language_of(file.path)
-    return language is not None and language.family == family
+    return family_of_path(file.path) == family

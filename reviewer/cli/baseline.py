@@ -11,8 +11,8 @@ from reviewer.cli.console import emit, progress_display
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import default_branch, resolve
 from reviewer.git.snapshot import Snapshot
-from reviewer.languages.table import LANGUAGES, language_of
-from reviewer.measurement.roles import path_role
+from reviewer.languages.table import LANGUAGES, family_of_path
+from reviewer.measurement.names import path_role
 from reviewer.report import distribution, json
 from reviewer.settings import Settings, local_settings
 
@@ -45,12 +45,13 @@ def command(repo: Path | None, base: str | None, output_format: str, output: Pat
 
 
 def _families_in(tree: Snapshot, settings: Settings) -> list[str]:
-    """Finding that a language has no history would take a walk through all of it."""
+    """List the families with implementation here.
+
+    Finding that a language has no history would take a walk through all of it.
+    """
     known = list(dict.fromkeys(language.family for language in LANGUAGES))
-    present = {
-        language.family
-        for path, _ in tree.blobs()
-        if (language := language_of(path))
-        if "implementation" in settings.roles or path_role(path) == "implementation"
-    }
+    present = set()
+    for path, _ in tree.blobs():
+        if "implementation" in settings.roles or path_role(path) == "implementation":
+            present.add(family_of_path(path))
     return [family for family in known if family in present] or known[:1]

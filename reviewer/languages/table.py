@@ -16,7 +16,15 @@ _OTHER_SOURCE = re.compile(
     re.IGNORECASE,
 )
 
-_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+
+def _languages_by_suffix() -> dict[str, Language]:
+    found = {}
+    for language in LANGUAGES:
+        found.update(dict.fromkeys(language.suffixes, language))
+    return found
+
+
+_BY_SUFFIX = _languages_by_suffix()
 
 
 def language_of(path: str) -> Language | None:
@@ -24,18 +32,32 @@ def language_of(path: str) -> Language | None:
 
 
 def family_of(name: str | None) -> str | None:
-    return next((language.family for language in LANGUAGES if language.name == name), None)
+    """Return the family of the language with this name."""
+    for language in LANGUAGES:
+        if language.name == name:
+            return language.family
+    return None
+
+
+def family_of_path(path: str) -> str | None:
+    language = language_of(path)
+    return language.family if language else None
 
 
 def is_comparable(old_path: str, new_path: str) -> bool:
     """Whether the file at one path can be measured against the file at the other."""
-    old, new = (language and language.family for language in map(language_of, (old_path, new_path)))
-    return old == new and is_source(old_path) == is_source(new_path)
+    same_family = family_of_path(old_path) == family_of_path(new_path)
+    return same_family and is_source(old_path) == is_source(new_path)
 
 
 def title_of(family: str) -> str:
-    return next((language.title for language in LANGUAGES if language.family == family), family)
+    """Return a family's name as people write it."""
+    for language in LANGUAGES:
+        if language.family == family:
+            return language.title
+    return family
 
 
 def is_source(path: str) -> bool:
+    """Whether a file is code, in a language that we measure or not."""
     return language_of(path) is not None or _OTHER_SOURCE.search(path) is not None

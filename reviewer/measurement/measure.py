@@ -8,16 +8,17 @@ from msgspec.structs import replace
 from reviewer.cores import spread
 from reviewer.git.change import Change, ChangedFile
 from reviewer.git.snapshot import Blob
-from reviewer.languages.table import family_of, is_source, language_of
+from reviewer.languages.table import family_of, family_of_path, is_source, language_of
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.measurement.changes import source_bytes
 from reviewer.measurement.names import is_migration
 from reviewer.model.outline import Outline, branches_of
-from reviewer.model.results import FileChange, Measurement, Role, Totals
+from reviewer.model.results import FileChange, Measurement, Role
 from reviewer.model.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable
 from reviewer.units.align import count_edits
 from reviewer.units.comparison import Comparison, link_moves
 from reviewer.units.definitions import changed_definitions
+from reviewer.units.totals import totals_by_family
 
 _BYTES_WORTH_A_PROCESS = 50_000
 _MAX_LATEST = 300
@@ -25,24 +26,25 @@ _latest: dict[str, tuple[object, Outline]] = {}
 
 
 def measure_change(change: Change, roles: Mapping[str, Role], *, whole_files: bool = False) -> Measurement:
-    """With `whole_files`, take the plain path that the fast one is tested against."""
+    """Count a change's units. With `whole_files`, take the plain path that the fast one is tested against."""
     return summarize(change, roles, compare_files(change.files, roles, whole_files=whole_files))
 
 
 def summarize(
     change: Change, roles: Mapping[str, Role], compared: Mapping[str, Comparison | Unmeasurable]
 ) -> Measurement:
+    """Turn the comparisons into counts, by file and in total."""
     files = tuple(_describe(file, roles[file.path], compared.get(file.path)) for file in change.files)
+    approximate = []
+    for path, found in compared.items():
+        if isinstance(found, Comparison) and not found.edits.exact:
+            approximate.append(path)
     return Measurement(
         base_commit=change.base_commit,
         head_commit=change.head_commit,
-        totals=_totals(files),
+        totals=totals_by_family(files, family_of),
         files=files,
-        approximate_files=tuple(
-            path
-            for path, found in compared.items()
-            if isinstance(found, Comparison) and not found.edits.exact
-        ),
+        approximate_files=tuple(approximate),
     )
 
 
@@ -59,9 +61,10 @@ def compare_files(
     for file, found in zip(sources, outlines, strict=True):
         if isinstance(found, Unmeasurable):
             compared[file.path] = found
-        elif language := language_of(file.path):
-            compared[file.path] = comparison = Comparison(file.path, *found)
-            groups[language.family, roles[file.path]].append(comparison)
+            continue
+        comparison = Comparison(file.path, *found)
+        compared[file.path] = comparison
+        groups[family_of_path(file.path), roles[file.path]].append(comparison)
     for group in groups.values():
         link_moves(group)
     return compared
@@ -75,7 +78,9 @@ def _outlines(file: ChangedFile, whole_files: bool) -> tuple[Outline, Outline] |
         old = _outline_of_base(file, whole_files)
     except Unmeasurable as error:
         return error.with_traceback(None)
-    return (old, new) if _unread_code(old) == _unread_code(new) else Unmeasurable(UNKNOWN_SYNTAX)
+    if _unread_code(old) != _unread_code(new):
+        return Unmeasurable(UNKNOWN_SYNTAX)
+    return old, new
 
 
 def _outline(blob: Blob | None, path: str, whole_files: bool) -> Outline:
@@ -109,7 +114,7 @@ def _outline_of_base(file: ChangedFile, whole_files: bool) -> Outline:
 
 def _describe(file: ChangedFile, role: Role, found: Comparison | Unmeasurable | None) -> FileChange:
     language = language_of(file.path) if found else None
-    lines = file.line_counts()
+    lines_added, lines_deleted = file.line_counts() or (None, None)
     described = FileChange(
         path=file.path,
         old_path=file.old_path,
@@ -117,14 +122,15 @@ def _describe(file: ChangedFile, role: Role, found: Comparison | Unmeasurable | 
         language=language.name if language else None,
         role=role,
         migration=role == "generated" and is_migration(file.path),
-        lines_added=lines[0] if lines else None,
-        lines_deleted=lines[1] if lines else None,
+        lines_added=lines_added,
+        lines_deleted=lines_deleted,
     )
     if found is None:
         return described
     if isinstance(found, Unmeasurable):
         return replace(described, unmeasured=found.reason)
-    old_kinds, new_kinds = ([unit.partition(" ")[0] for unit in side] for side in found.changed_units)
+    old_units, new_units = found.changed_units
+    structural_edits = count_edits(_kinds(old_units), _kinds(new_units))
     return replace(
         described,
         cosmetic=bool(file.old and file.new and found.same_tree),
@@ -133,25 +139,12 @@ def _describe(file: ChangedFile, role: Role, found: Comparison | Unmeasurable | 
         net_units=found.edits.added - found.edits.deleted,
         churn=found.edits.churn,
         review_churn=found.review_churn,
-        structural_churn=min(count_edits(old_kinds, new_kinds).churn, found.edits.churn),
+        structural_churn=min(structural_edits.churn, found.edits.churn),
         complexity_delta=branches_of(found.new) - branches_of(found.old),
         definitions=changed_definitions(found),
     )
 
 
-def _totals(files: Iterable[FileChange]) -> dict[str, Totals]:
-    by_family: dict[str, list[FileChange]] = {}
-    for file in files:
-        if family := family_of(file.language):
-            by_family.setdefault(family, []).extend([file] if file.role == "implementation" else [])
-    return {
-        family: Totals(
-            units_added=sum(file.units_added or 0 for file in counted),
-            units_deleted=sum(file.units_deleted or 0 for file in counted),
-            net_units=sum(file.net_units or 0 for file in counted),
-            churn=sum(file.churn or 0 for file in counted),
-            review_churn=sum(file.review_churn or 0 for file in counted),
-            complete=not any(file.unmeasured for file in counted),
-        )
-        for family, counted in sorted(by_family.items())
-    }
+def _kinds(units: Iterable[str]) -> list[str]:
+    """Strip units of their names and values."""
+    return [unit.partition(" ")[0] for unit in units]

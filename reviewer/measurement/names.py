@@ -9,6 +9,7 @@ from reviewer.languages.table import is_source, language_of
 from reviewer.model.results import Role
 from reviewer.reading.conventions import Conventions
 
+# For the languages that we do not measure.
 _NO_CONVENTIONS = Conventions(test_file=re.compile(r"_test\.go$"))
 _VENDORED = re.compile(
     r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages|bower_components|\.?venv)/"

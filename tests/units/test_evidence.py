@@ -28,6 +28,7 @@ def test_a_large_module_that_is_imported_is_no_light_review(repo, module):
     repo.change({"calc.py": CODE}, {"calc.py": f"import {module}\n" + CODE, path: LARGE})
     review = repo.review(tests=False, history=False)
     assert review.totals["python"].churn > 2400
+    assert review.verdict != "light-review"
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,13 @@ def test_a_file_that_holds_tests_is_a_test_though_it_is_imported(repo):
 def test_a_deleted_file_has_the_role_that_it_had(repo):
     repo.change({"calc.py": "import docs.a", "docs/a.py": CODE}, {"calc.py": "", "docs/a.py": None})
     assert repo.measure().files[1].role == "implementation"
+
+
+@pytest.mark.parametrize("package", ["snippets", "templates", "shop/templates"])
+def test_an_undefined_name_is_found_in_a_package_named_like_samples(repo, package):
+    repo.change({f"{package}/__init__.py": ""}, {f"{package}/show.py": "def show():\n    return missing\n"})
+    review = repo.review(tests=False, history=False)
+    assert "undefined-name" in [finding.check for finding in review.findings]
 
 
 def test_material_for_tests_and_generators_stays_a_sample(repo):
