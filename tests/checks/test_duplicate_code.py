@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer.languages.python.checks.head_tree import MAX_NEARBY_FILES
+from reviewer.checks.copies.nearby import MAX_NEARBY_FILES
 
 PAIRS = """def pairs(items):
     found = {}
@@ -58,3 +58,17 @@ def test_in_a_very_large_tree_the_nearest_files_are_searched(findings):
     before = crowd | {"a/b/c/far.py": PAIRS, "shop/util/near.py": PAIRS}
     [finding] = findings("duplicate-code", before, {"shop/cart.py": PAIRS})
     assert "shop/util/near.py" in finding.message
+
+
+def test_a_search_of_only_the_nearest_files_is_listed(repo, monkeypatch):
+    monkeypatch.setattr("reviewer.checks.copies.nearby.MAX_NEARBY_FILES", 1)
+    review = repo.change({"far/a.py": PAIRS}, {"b.py": PAIRS}).review(tests=False, history=False)
+    assert [entry.what for entry in review.incomplete] == ["looking for copied code"]
+
+
+def test_functions_past_the_limit_are_listed(repo, monkeypatch):
+    monkeypatch.setattr("reviewer.checks.duplicate_code.MAX_FUNCTIONS", 1)
+    review = repo.change({"a.py": PAIRS}, {"b.py": PAIRS, "c.py": PAIRS}).review(tests=False, history=False)
+    assert [(entry.what, entry.paths) for entry in review.incomplete] == [
+        ("looking for copied code", ("c.py",))
+    ]

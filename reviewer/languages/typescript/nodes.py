@@ -114,5 +114,9 @@ def line_of(node: Node) -> int:
     return node.start_point[0] + 1
 
 
+def lines_of(node: Node) -> range:
+    return range(line_of(node), node.end_point[0] + 2)
+
+
 def shown(node: Node) -> str:
     return code(" ".join(text_of(node).split()).removesuffix(";"), 110)

@@ -29,6 +29,22 @@ def test_error_swallowed(findings, body, expected):
     assert severities(findings("error-swallowed", saving("await write(order)"), saving(body))) == expected
 
 
+def test_syntax_that_the_parser_rejects_elsewhere_hides_nothing(findings):
+    rejected = "function other() { return @@ }\n"
+    before = {"a.ts": rejected}
+    after = {"a.ts": rejected + "function save() { try { write() } catch {} }\n"}
+    assert severities(findings("error-swallowed", before, after)) == "medium"
+
+
+def test_added_lines_that_the_parser_rejects_are_listed(repo):
+    rejected = "function other() { return @@ }\n"
+    working = "function one() {\n  first()\n  second()\n}\n"
+    review = repo.change({"a.ts": rejected + working}, {"a.ts": working + rejected}).review(tests=False)
+    assert [(entry.what, entry.paths) for entry in review.incomplete] == [
+        ("checking some added lines", ("a.ts",))
+    ]
+
+
 def test_a_handler_that_moved_is_not_new(findings):
     before = saving("try { await write(order) } catch {}")
     after = {

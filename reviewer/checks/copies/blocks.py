@@ -1,0 +1,151 @@
+"""A long run of added lines that stands elsewhere too."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviewer.checks.copies.copy import Copy, is_built_from
+from reviewer.model.results import Severity
+from reviewer.prose import code
+from reviewer.reading.reading import Reading
+from reviewer.reading.source import SourceFile
+from reviewer.reading.version import Version
+
+_LEAST_LINES = 15
+_LEAST_STATEMENTS = 8
+_MEDIUM_STATEMENTS = 20
+# A line that more files have is an idiom, and leads to no original.
+_MAX_HOLDERS = 8
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Anchor(NamedTuple):
+    """An added line to search for, and the run of added lines that it stands in."""
+
+    file: SourceFile
+    run: list[_Line]
+    position: int
+
+    @property
+    def line(self) -> _Line:
+        return self.run[self.position]
+
+
+def anchors_in(file: SourceFile) -> Iterator[Anchor]:
+    """Yield the longest line of each stretch. Any block that is long enough covers a whole stretch."""
+    stretch = (_LEAST_LINES + 1) // 2
+    for run in _added_runs(file):
+        lengths = [len(line.text) for line in run]
+        for start in range(0, len(run) - stretch + 1, stretch):
+            yield Anchor(file, run, max(range(start, start + stretch), key=lengths.__getitem__))
+
+
+def copied_blocks(
+    reading: Reading, anchors: Sequence[Anchor], versions: Sequence[Version], known: Sequence[Copy]
+) -> Iterator[Copy]:
+    """Yield the copies that the anchors lead to, apart from those inside the `known` ones."""
+    if not anchors:
+        return
+    wanted = {anchor.line.text for anchor in anchors}
+    holders: dict[str, list[Version]] = defaultdict(list)
+    for version in versions:
+        for text in wanted.intersection(map(str.strip, version.text.split("\n"))):
+            holders[text].append(version)
+
+    copies = list(known)
+    for anchor in anchors:
+        if any(copy.path == anchor.file.path and anchor.line.number in copy.lines for copy in copies):
+            continue
+        candidates = holders[anchor.line.text]
+        if len(candidates) > _MAX_HOLDERS:
+            candidates = [anchor.file.new]
+        for version in candidates:
+            copy = _copy_from(reading, anchor, version)
+            if copy:
+                copies.append(copy)
+                yield copy
+                break
+
+
+def _code_lines(version: Version) -> list[_Line]:
+    """List a file's stripped lines, without comments and lone brackets."""
+    lines = []
+    for number, line in enumerate(version.lines, 1):
+        text = line.strip()
+        if len(text) > 3 and not text.startswith(version.code.comment_starts):
+            lines.append(_Line(number, text))
+    return lines
+
+
+def _added_runs(file: SourceFile) -> list[list[_Line]]:
+    if len(file.added_lines) < _LEAST_LINES:
+        return []
+    runs: list[list[_Line]] = [[]]
+    for line in file.new.once(_code_lines):
+        if line.number in file.added_lines:
+            runs[-1].append(line)
+        elif runs[-1]:
+            runs.append([])
+    return [run for run in runs if len(run) >= _LEAST_LINES]
+
+
+def _copy_from(reading: Reading, anchor: Anchor, original: Version) -> Copy | None:
+    file = anchor.file
+    if is_built_from(file.path, original.path):
+        return None
+    for block, original_line in _shared_blocks(anchor, original):
+        content = "\n".join(line.text for line in block)
+        if len(block) < _LEAST_LINES or not _is_one_more(reading, content, original.path):
+            continue
+        lines = range(block[0].number, block[-1].number + 1)
+        statement_count = file.new.code.count_statements(lines[0], lines[-1])
+        if statement_count >= _LEAST_STATEMENTS:
+            severity: Severity = "medium" if statement_count >= _MEDIUM_STATEMENTS else "low"
+            message = f"A block of {len(lines)} lines repeats {code(f'{original.path}:{original_line}')}."
+            return Copy(severity, file.path, lines, message, content)
+    return None
+
+
+def _shared_blocks(anchor: Anchor, original: Version) -> Iterator[tuple[list[_Line], int]]:
+    """Yield the added lines that match around each repeat of the anchor, and the line where it starts."""
+    file, run, position = anchor
+    anchor_line = anchor.line
+    lines = original.once(_code_lines)
+    for index, line in enumerate(lines):
+        if line.text != anchor_line.text or (original is file.new and line == anchor_line):
+            continue
+        before = _shared_length(run[:position][::-1], lines[:index][::-1])
+        after = _shared_length(run[position:], lines[index:])
+        yield run[position - before : position + after], lines[index - before].number
+
+
+def _shared_length(these: list[_Line], those: list[_Line]) -> int:
+    length = 0
+    for this, that in zip(these, those, strict=False):
+        if this.text != that.text:
+            break
+        length += 1
+    return length
+
+
+def _is_one_more(reading: Reading, content: str, original_path: str) -> bool:
+    """Whether the block stands more often than it did, and the original was there before."""
+    gain = 0
+    for file in reading.files:
+        if file.language is None:
+            continue
+        times_before = _times_in(file.old, content)
+        if file.path == original_path and not times_before:
+            return False
+        gain += _times_in(file.new, content) - times_before
+    return gain > 0
+
+
+def _times_in(version: Version, content: str) -> int:
+    if content.partition("\n")[0] not in version.text:
+        return 0
+    return "\n".join(line.text for line in version.once(_code_lines)).count(content)

@@ -1,0 +1,163 @@
+"""One table of edits to implementation code. Each gives the same finding in every language."""
+
+from textwrap import indent
+from typing import NamedTuple
+
+import pytest
+
+from reviewer.languages.table import LANGUAGES
+
+SUFFIXES = {language.family: language.suffixes[0] for language in reversed(LANGUAGES)}
+SWALLOWED = ("error-swallowed", "Error swallowed")
+PLACEHOLDER = ("placeholder", "Placeholder in implementation")
+DEBUGGER = ("placeholder", "Debugger left in")
+COPIED = ("duplicate-code", "Copied code")
+
+
+class Row(NamedTuple):
+    """`before` and `after` give each file, by its path without a suffix, in each family."""
+
+    kind: tuple[str, str]
+    severity: str | None
+    before: dict
+    after: dict
+
+
+def function(python, typescript, name="place_order"):
+    return {
+        "python": f"def {name}(order):\n{indent(python, '    ')}\n",
+        "typescript": f"export function {name}(order) {{\n{indent(typescript, '  ')}\n}}\n",
+    }
+
+
+def plain(statements, name="place_order"):
+    return function(statements, statements.replace("#", "//"), name)
+
+
+def guarded(attempt="refund(order)", response="", name="place_order"):
+    python_response = response.replace("throw", "raise") + "\npass" * (response[:1] in ("", "#"))
+    python = f"try:\n{indent(attempt, '    ')}\nexcept Exception as e:\n{indent(python_response, '    ')}"
+    return function(python, f"try {{\n{attempt}\n}} catch (e) {{\n{response.replace('#', '//')}\n}}", name)
+
+
+def joined(*sources):
+    return {family: "\n".join(source[family] for source in sources) for family in sources[0]}
+
+
+def replaced(source, old, new):
+    return {family: text.replace(old, new) for family, text in source.items()}
+
+
+def added(kind, severity, source, path="shop"):
+    return Row(kind, severity, {}, {path: source})
+
+
+def edited(kind, severity, before, after):
+    return Row(kind, severity, {"shop": before}, {"shop": after})
+
+
+EMPTY = {"python": "", "typescript": ""}
+WORKING = plain("return rates.get(order.day)")
+STUB = plain("# TODO: ask the bank\nreturn 0")
+FAKE = plain("# In a real implementation we would ask the bank.\nreturn order.total * 2")
+STOPPED = function("breakpoint()\nrefund(order)\nship(order)", "debugger;\nrefund(order)\nship(order)")
+TALLY = function(
+    "totals = make_ledger(order.currency, order.rounding)\n"
+    "for row in order.rows:\n"
+    "    if not row.amount:\n"
+    "        continue\n"
+    "    totals.add(row.key, row.amount + row.tax)\n"
+    "return totals.entries()",
+    "const totals = make_ledger(order.currency, order.rounding)\n"
+    "for (const row of order.rows) {\n"
+    "  if (!row.amount) continue\n"
+    "  totals.add(row.key, row.amount + row.tax)\n"
+    "}\n"
+    "return totals.entries()",
+)
+BLOCK = "\n".join(f"weigh(order, {number})" for number in range(22))
+
+ROWS = {
+    "an error dropped": edited(SWALLOWED, "medium", plain("refund(order)"), guarded()),
+    "a value in an error's place": added(SWALLOWED, "medium", guarded("return load(order)", "return []")),
+    "an error no longer raised": edited(SWALLOWED, "medium", guarded(response="throw e"), guarded()),
+    "in a function named for clean-up": added(SWALLOWED, "medium", guarded(name="cancel_order")),
+    "in a function named for a probe": added(SWALLOWED, "medium", guarded(name="try_refund")),
+    "in a folder named for scripts": added(SWALLOWED, "medium", guarded(), "scripts/shop"),
+    "work beside clean-up": added(SWALLOWED, "medium", guarded("refund(order)\norder.close()")),
+    "a payment captured": added(SWALLOWED, "medium", guarded("order.capture()")),
+    "a sync": added(SWALLOWED, "medium", guarded("order.sync()")),
+    "a linter told to hush": added(SWALLOWED, "medium", guarded(response="# noqa")),
+    "work with a word of clean-up": added(SWALLOWED, "low", guarded("cancel_order(order)")),
+    "a probe": added(SWALLOWED, "low", guarded("return load(order)", "return 0", "is_loadable")),
+    "a script that only reads": added(SWALLOWED, "low", guarded("return load(order)"), "scripts/shop"),
+    "a debug line": added(SWALLOWED, "low", guarded(response="log.debug(e)")),
+    "logged, with a value": added(SWALLOWED, "low", guarded(response="log.error(e)\nreturn []")),
+    "explained": added(SWALLOWED, "low", guarded(response="# The next run retries.")),
+    "a fallback assigned": added(SWALLOWED, "low", guarded("label = load(order)", "label = ''")),
+    "reported": added(SWALLOWED, None, guarded(response="log.error(e)")),
+    "acted on": added(SWALLOWED, None, guarded(response="retry_later(order)")),
+    "handed on": added(SWALLOWED, None, guarded(response="return failure(e)")),
+    "clean-up": added(SWALLOWED, None, guarded("order.kill()\norder.wait()")),
+    "an old handler, edited": edited(SWALLOWED, None, guarded(), guarded("refund(order, 1)")),
+    "an old handler, moved": Row(SWALLOWED, None, {"shop": guarded()}, {"shop": EMPTY, "till": guarded()}),
+    "a marked stub": added(PLACEHOLDER, "medium", STUB),
+    "working code gutted": edited(PLACEHOLDER, "high", WORKING, STUB),
+    "working code emptied": edited(PLACEHOLDER, "low", WORKING, plain("return 0")),
+    "not implemented": added(
+        PLACEHOLDER, "medium", function("raise NotImplementedError", "throw new Error('Not implemented')")
+    ),
+    "an admission": added(PLACEHOLDER, "medium", FAKE),
+    "an admission alone": edited(PLACEHOLDER, "medium", plain("return order.total * 2"), FAKE),
+    "an idea for later": added(PLACEHOLDER, "low", replaced(FAKE, "would ask the bank", "could cache")),
+    "a value called a placeholder": added(PLACEHOLDER, "medium", plain("return order.id  # Placeholder")),
+    "a heading called placeholder": added(PLACEHOLDER, None, plain("# Placeholder\nshow(order.hint)")),
+    "in a module named for null": added(PLACEHOLDER, "medium", FAKE, "null_handling"),
+    "in a module named for a mock": added(PLACEHOLDER, "medium", STUB, "mock_exam"),
+    "a test double": added(PLACEHOLDER, None, replaced(STUB, "place_order", "mock_exam")),
+    "named as a double, but used": Row(
+        PLACEHOLDER,
+        "medium",
+        {},
+        {"shop": replaced(STUB, "place_order", "mock_exam"), "school": plain("return mock_exam(order)")},
+    ),
+    "a note in working code": added(PLACEHOLDER, None, plain("# TODO: cache this\nreturn load(order)")),
+    "a stub, moved": Row(PLACEHOLDER, None, {"shop": STUB}, {"shop": EMPTY, "till": STUB}),
+    "a debugger": added(DEBUGGER, "medium", STOPPED),
+    "a debugger in tests": added(DEBUGGER, "medium", STOPPED, "tests/shop"),
+    "a debugger, whatever the name": added(DEBUGGER, "medium", replaced(STOPPED, "place", "debug")),
+    "a debugging aid": added(DEBUGGER, "low", function("breakpoint()", "debugger", "debug_here")),
+    "a debugger on request": added(
+        DEBUGGER, None, function("if order:\n    breakpoint()", "if (order) { debugger }")
+    ),
+    "an old debugger": edited(DEBUGGER, None, STOPPED, replaced(STOPPED, "ship", "send")),
+    "a function copied": Row(COPIED, "medium", {"shop": TALLY}, {"till": TALLY}),
+    "copied with new names": Row(
+        COPIED, "medium", {"shop": TALLY}, {"till": replaced(TALLY, "totals", "sums")}
+    ),
+    "copied within a file": edited(COPIED, "medium", TALLY, joined(TALLY, replaced(TALLY, "place", "redo"))),
+    "copied into a package called build": Row(COPIED, "medium", {"shop": TALLY}, {"src/build/till": TALLY}),
+    "a block copied": Row(
+        COPIED, "medium", {"shop": plain(BLOCK)}, {"till": plain(f"greet(order)\n{BLOCK}")}
+    ),
+    "a function moved": Row(COPIED, None, {"shop": TALLY}, {"shop": EMPTY, "till": TALLY}),
+    "another operator": Row(COPIED, None, {"shop": TALLY}, {"till": replaced(TALLY, "+", "-")}),
+    "build output": Row(COPIED, None, {"src/shop": TALLY}, {"deno_dist/shop": TALLY}),
+}
+
+
+def in_family(files, family):
+    return {path + SUFFIXES[family]: sources[family] for path, sources in files.items()}
+
+
+@pytest.mark.parametrize("family", SUFFIXES)
+@pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
+def test_an_edit_gives_the_same_finding_in_every_language(repo, row, family):
+    check, title = row.kind
+    repo.change({"README": "", **in_family(row.before, family)}, in_family(row.after, family))
+    review = repo.review(tests=False, history=False)
+    found = [(finding.title, finding.severity) for finding in review.findings if finding.check == check]
+    assert found == ([(title, row.severity)] if row.severity else [])
+    # Source that does not parse would be quiet too.
+    assert all(file.unmeasured is None for file in review.files)
+    assert review.incomplete == ()
