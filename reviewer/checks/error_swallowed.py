@@ -34,7 +34,7 @@ _BESIDE_CLEAN_UP = {"wait", "join", "closed", "sync", "async", "all", "up", "loc
 _LOGGING = {"debug", "trace", "info", "log"}
 _REPORTING = {
     *("error", "exception", "exc", "warn", "warning", "critical", "fatal", "print", "echo", "secho"),
-    *("exit", "abort", "fail", "failed", "raise", "reraise", "traceback", "report", "notify", "reject"),
+    *("exit", "abort", "fail", "failed", "raise", "reraise", "traceback", "report", "notify"),
 }
 _SIDE_CHANNEL = {
     *_LOGGING,
@@ -110,7 +110,7 @@ def _swallowing(handlers: Iterable[Handler]) -> list[Handler]:
 
 def _deals_with_error(response: Response) -> bool:
     """Whether the handler raises, hands the error on, acts on it, or reports it and makes up no result."""
-    if response.raises or not all(map(_is_log, response.actions)):
+    if response.raises or not all(map(_only_logs, response.actions)):
         return True
     for calls_around in response.error_uses:
         if not any(map(_is_log, calls_around)):
@@ -126,6 +126,11 @@ def _is_report(call: str) -> bool:
 
 def _is_log(call: str) -> bool:
     return call.lower() in _LOGGING or _is_report(call)
+
+
+def _only_logs(action: str) -> bool:
+    """`print_error` does, but `on_error` and `set_error` hand it to the program."""
+    return _is_log(action) and _is_log(words(action)[0])
 
 
 def _may_fail_freely(handler: Handler) -> bool:

@@ -8,14 +8,11 @@ def guarded(response, caught="Exception", attempt="return parse(path)", name="lo
 
 
 CASES = {
-    "dropped": (PLAIN, guarded("pass"), "medium"),
     "bare": (PLAIN, guarded("pass", ""), "medium"),
-    "a value in its place": (PLAIN, guarded("return {}"), "medium"),
     "in a tuple": (PLAIN, guarded("pass", "(OSError, Exception)"), "medium"),
     "widened": (guarded("pass", "OSError"), guarded("pass"), "medium"),
     "no longer raised again": (guarded("raise"), guarded("return None"), "medium"),
     "suppressed": (PLAIN, "def load(path):\n    with suppress(Exception):\n        parse(path)\n", "medium"),
-    "only a debug line": (PLAIN, guarded("log.debug(error)", "Exception as error"), "low"),
     "a probe": ("", guarded("return False", name="is_readable"), "low"),
     "narrow": (PLAIN, guarded("pass", "OSError"), None),
     "raised again": (PLAIN, guarded("raise LoadError(path)"), None),

@@ -97,6 +97,7 @@ ROWS = {
     "a fallback assigned": added(SWALLOWED, "low", guarded("label = load(order)", "label = ''")),
     "reported": added(SWALLOWED, None, guarded(response="log.error(e)")),
     "acted on": added(SWALLOWED, None, guarded(response="retry_later(order)")),
+    "given to a callback": added(SWALLOWED, None, guarded(response="on_error(e)\nreturn []")),
     "handed on": added(SWALLOWED, None, guarded(response="return failure(e)")),
     "clean-up": added(SWALLOWED, None, guarded("order.kill()\norder.wait()")),
     "an old handler, edited": edited(SWALLOWED, None, guarded(), guarded("refund(order, 1)")),

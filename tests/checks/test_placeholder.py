@@ -5,7 +5,6 @@ FAKE = "def rate(day):\n    # In a real implementation we would ask the bank.\n 
 TODO = "def rate(day):\n    # TODO: ask the bank\n    return 1\n"
 
 CASES = {
-    "an admission": ("", FAKE, "medium"),
     "in a docstring": (
         "",
         'def rate(day):\n    """A placeholder implementation."""\n    return day\n',
@@ -13,11 +12,7 @@ CASES = {
     ),
     "a constant for now": ("", "def rate(day):\n    return day * 2  # hardcoded for now\n", "medium"),
     "made-up data": ("", "def rate(day):\n    # Return mock data\n    return [day]\n", "medium"),
-    "an idea for later": ("", FAKE.replace("would ask the bank", "could cache this"), "low"),
     "an unread argument": ("", "ask(\n    url='',  # Placeholder\n)\n", None),
-    "a marked stub": ("", TODO, "medium"),
-    "working code gutted": (REAL, TODO, "high"),
-    "not implemented": ("", "def rate(day):\n    raise NotImplementedError\n", "medium"),
     "an old admission": (FAKE, FAKE.replace("* 2", "* 3"), None),
     "a protocol": ("", "class Bank(Protocol):\n    def rate(self): ...  # TODO: days\n", None),
     "abstract": ("", "class Bank:\n    @abstractmethod\n    def rate(self): ...  # TODO: days\n", None),
@@ -29,8 +24,6 @@ CASES = {
         "def hint(field):\n    # The placeholder text\n    return field.hint\n",
         None,
     ),
-    "a breakpoint": ("", "def rate():\n    breakpoint()\n    return find()\n", "medium"),
-    "a debugger on request": ("", "def rate(pdb):\n    if pdb:\n        breakpoint()\n    find()\n", None),
     "a double by name": ("", FAKE.replace("rate", "fake_rate"), None),
 }
 

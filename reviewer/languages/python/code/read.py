@@ -34,7 +34,7 @@ class _PythonCode:
 
     @cached_property
     def handlers(self) -> list[Handler]:
-        handlers = []
+        handlers: list[Handler] = []
         for name, scope in self._changed_scopes:
             handlers += read_handlers(name, scope)
         return handlers
