@@ -85,6 +85,9 @@ def _outranks(use: Use, path: str) -> bool:
     role = names.path_role(path)
     if use.kind == "route" and names.has_test_name(path):
         return False
+    # A `billing_test.py` that holds no tests has only its name to make it one.
+    if role == "test" and use.kind == "mention" and not names.is_in_test_folder(path):
+        return True
     if role == "generated" and names.is_migration(path):
         return not use.whole_folder
     return use.kind in _OUTRANKED_BY[role]

@@ -57,6 +57,10 @@ def has_test_name(path: str) -> bool:
     return conventions_of(path).test_file.search(path) is not None
 
 
+def is_in_test_folder(path: str) -> bool:
+    return _TEST_FOLDER.search(path) is not None
+
+
 def is_migration(path: str) -> bool:
     return _MIGRATION.search(path) is not None
 
@@ -76,7 +80,7 @@ def path_role(path: str, is_package: IsPackage = _no_packages) -> Role:
     in_tool_folder = _TOOL_FOLDER.match(path) is not None
     if _VENDORED.search(path):
         return "vendored"
-    if has_test_name(path) or (_TEST_FOLDER.search(path) and not in_tool_folder):
+    if has_test_name(path) or (is_in_test_folder(path) and not in_tool_folder):
         return "test"
     if _is_generated(path):
         return "generated"
@@ -100,7 +104,7 @@ def looks_like_sample(path: str, is_package: IsPackage = _no_packages) -> bool:
         return True
     for found in _TEMPLATE_FOLDER.finditer(path):
         folder = path[: found.end()]
-        if _TEST_FOLDER.search(folder):
+        if is_in_test_folder(folder):
             # `tests/templates/test_render.py` tests the templates.
             if not has_test_name(path):
                 return True

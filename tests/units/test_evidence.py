@@ -38,6 +38,7 @@ def test_a_large_module_that_is_imported_is_no_light_review(repo, module):
         ("examples/billing.py", {"calc.py": "def total():\n    from examples.billing import rate"}),
         ("examples/b.py", {"calc.py": "import examples", "examples/__init__.py": "from .b import *"}),
         ("benchmarks/b.py", {"calc.py": "import docs.a", "docs/a.py": "import benchmarks.b"}),
+        ("billing_test.py", {"calc.py": "import billing_test\nif __name__ == '__main__':\n    pass"}),
         ("pkg/test/client.py", {"pkg/__init__.py": "from .test.client import rate"}),
         ("src/pkg/e2e/keys.py", {"src/pkg/a.py": "import pkg.e2e.keys", "src/pkg/__init__.py": ""}),
         ("pkg/migrations/runner.py", {"pkg/db.py": "from .migrations import runner"}),

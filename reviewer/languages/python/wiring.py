@@ -21,7 +21,8 @@ _LOADED_BY_NAME = re.compile(r"""i(?:nclude|mport_module)\(\s*\(?["'](\w[\w.]*)[
 _APP_LIST = re.compile(r"_APPS\b[^=\n]*=[^\[(\n]*[\[(]([^\])]*)")
 _APP_NAME = re.compile(r"""["'](\w[\w.]*?)(?:\.apps\.\w+)?["']""")
 _TESTS = re.compile(
-    rb"^(\s*(async )?def (test|pytest_)|class Test|assert |(import|from) (pytest|unittest)\b)", re.MULTILINE
+    rb"^([ \t]*(async )?def (test|pytest_)|class Test|assert |(import|from) (pytest|unittest)\b)",
+    re.MULTILINE,
 )
 _DJANGO_FILE = re.compile(r"^(?P<project>(.*/)?)[^/]+/(apps|models|views|urls|admin)\.py$")
 

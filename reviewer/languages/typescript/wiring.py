@@ -16,7 +16,7 @@ _TYPE_IMPORT = re.compile(r"""import type [^"']*["']""")
 _ALIAS = re.compile(r"^(?:[@~#]/|[~#$])")
 _SCRIPT_SUFFIX = re.compile(r"\.[cm]?jsx?$")
 _TESTS = re.compile(
-    rb"""^\s*(it|test|describe|suite|Deno\.test)(\.\w+)*[(`]"""
+    rb"""^[ \t]*(it|test|describe|suite|Deno\.test)(\.\w+)*[(`]"""
     rb"""|["'](vitest|@jest/globals|(node|bun):test|@playwright/test|@testing-library/[\w-]+)["']""",
     re.MULTILINE,
 )
