@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from posixpath import basename, splitext
 
 import pygit2
@@ -55,7 +56,7 @@ def holds_tests(path: str, blob: Blob | None) -> bool:
 
 def is_at_hand(tree: Snapshot, oid: pygit2.Oid) -> bool:
     """Whether an object can be read with no fetch. A partial clone is judged by what it has."""
-    return not tree.repository.is_partial or tree.repository.objects.odb.exists(oid)
+    return tree.repository.objects.odb.exists(oid)
 
 
 def files_in_use(tree: Snapshot, is_set_aside: Callable[[str], bool]) -> set[str]:
@@ -121,10 +122,11 @@ def _framework_use(tree: Snapshot, path: str) -> Use | None:
 def _leads_in_folder(tree: Snapshot, prefix: str, oid: pygit2.Oid) -> list[_Lead]:
     if prefix.count("/") > _MAX_DEPTH:
         return []
+    is_partial = tree.repository.is_partial
     leads = []
     for entry in tree.subtree(oid):
         path = prefix + entry_name(entry)
-        key = (tree.repository.is_partial, path, entry.id)
+        key = (is_partial, path, entry.id)
         if key not in _remembered and is_at_hand(tree, entry.id):
             if entry.filemode == FileMode.TREE:
                 _remembered[key] = _leads_in_folder(tree, f"{path}/", entry.id)
@@ -160,6 +162,7 @@ def _doubtful_uses(path: str, blob: Blob) -> list[Use]:
     return [use for use in uses if _is_doubtful(use.name.lstrip("/"), language)]
 
 
+@lru_cache(maxsize=_MAX_REMEMBERED)
 def _is_doubtful(name: str, language: Language) -> bool:
     stem, suffix = splitext(name)
     as_file = (stem if suffix in language.suffixes else name) + language.suffixes[0]
