@@ -20,6 +20,7 @@ from reviewer.gate.gate import run_gate
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import find_change
+from reviewer.measurement.read import read
 from reviewer.pipeline import review_change
 from reviewer.progress import silent
 from reviewer.settings import Settings
@@ -53,7 +54,7 @@ def plain_pytest(folder: Path, repository: Repository, commit: str) -> tuple[boo
 def gate(repository: Repository, commit: str, settings: Settings) -> tuple[GateResult, float]:
     change = find_change(repository, f"{commit}^", commit)
     started = cpu_seconds()
-    result = run_gate(change, TestPlan(), settings, silent)
+    result = run_gate(read(change, settings), TestPlan(), silent)
     return result, cpu_seconds() - started
 
 
@@ -82,7 +83,8 @@ def main(paths: tuple[Path, ...], commits: int) -> None:
                 find_change(repository, f"{commit}^", commit), Settings(), tests=result, history=False
             )
             said = [f"{f.check} ({f.severity}) {f.path}:{f.line} {f.message}" for f in review.findings]
-            for line in filter(None, [tests.reason, *tests.notes, *said]):
+            not_done = [f"Not done: {entry.what} ({entry.why})." for entry in result.incomplete]
+            for line in filter(None, [tests.reason, *tests.notes, *not_done, *said]):
                 click.echo(f"    {line}")
     click.echo(
         f"The status agrees on {agreed} of {len(lean_ratios)} commits. Median CPU time: "

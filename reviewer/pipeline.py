@@ -46,7 +46,7 @@ def finish_review(request: Request, tested: Tested) -> Review:
 
     request.progress("Checking the change")
     checked = run_checks(reading)
-    untested = untested_definitions(change, measurement, gate.unrun_lines)
+    untested = untested_definitions(reading, gate.unrun_lines)
     findings = make_findings([*gate.hits, *untested_findings(untested), *checked.hits], reading)
     incomplete = merged(
         *request.incomplete,

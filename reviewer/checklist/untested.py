@@ -1,14 +1,15 @@
-"""Changed statements that no test ran, by definition."""
+"""`untested-change`: changed statements that no test ran, by definition."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from reviewer.git.change import Change
-from reviewer.languages.table import language_of
-from reviewer.model.outline import MODULE, fingerprint
-from reviewer.model.results import DefinitionChange, Finding, Measurement
+from reviewer.matching import grouped
+from reviewer.model.hit import Hit
+from reviewer.model.outline import MODULE, Outline
+from reviewer.model.results import DefinitionChange
 from reviewer.prose import code, count, listing
+from reviewer.reading.reading import Reading
 
 # Most changes leave an error path or two untested, and a maintainer need not hear of each.
 _WORTH_AN_ITEM = 3
@@ -22,51 +23,68 @@ class Untested(NamedTuple):
     lines: list[int]
 
 
-def untested_definitions(
-    change: Change, measurement: Measurement, unrun_lines: Mapping[str, frozenset[int]]
-) -> list[Untested]:
-    """Lines of code that only moved, or was only reformatted, are left out."""
+def untested_definitions(reading: Reading, unrun_lines: Mapping[str, frozenset[int]]) -> list[Untested]:
+    """List the added and modified definitions with unrun lines, those with the most first."""
+    comparisons = {file.path: file.comparison for file in reading.files}
     found = []
-    for file in measurement.files:
-        language, source = language_of(file.path), file.path in unrun_lines and change.head.read(file.path)
-        if not (language and source and file.definitions):
+    for file in reading.measurement.files:
+        comparison = comparisons.get(file.path)
+        if comparison is None or file.path not in unrun_lines:
             continue
-        lines_of: dict[str, list[int]] = defaultdict(list)
-        for part, offset in language.outline(source, file.path):
-            span = range(part.line + offset, part.end_line + offset + 1)
-            lines_of[part.owner] += unrun_lines[file.path].intersection(span)
+        by_owner = _lines_by_owner(comparison.new, unrun_lines[file.path])
         for definition in file.definitions:
-            lines = {
-                line for line in lines_of[definition.name] if definition.line <= line <= definition.end_line
-            }
+            # Several definitions may share a name.
+            lines = by_owner[definition.name].intersection(range(definition.line, definition.end_line + 1))
             if lines and definition.status in ("added", "modified"):
                 found.append(Untested(file.path, definition, sorted(lines)))
     return sorted(found, key=lambda entry: -len(entry.lines))
 
 
-def untested_findings(untested: list[Untested]) -> Iterator[Finding]:
-    by_file = defaultdict(list)
-    for entry in untested:
-        by_file[entry.path].append(entry)
-    groups = [
-        group
-        for entries in by_file.values()
-        for group in ([entries] if len(entries) > _DEFINITIONS_APART else [[entry] for entry in entries])
-    ]
-    groups.sort(key=lambda group: -sum(len(entry.lines) for entry in group))
-    for position, group in enumerate(groups):
-        first, statements = group[0], sum(len(entry.lines) for entry in group)
-        names = ["top-level code" if e.definition.name == MODULE else code(e.definition.name) for e in group]
-        numbers = listing([str(line) for line in first.lines], 5)
-        where = "" if group[1:] else f" ({'lines' if first.lines[1:] else 'line'} {numbers})"
-        prominent = position < _PROMINENT_ITEMS and len(first.lines) >= _WORTH_AN_ITEM
-        yield Finding(
+def _lines_by_owner(outline: Outline, lines: frozenset[int]) -> dict[str, set[int]]:
+    by_owner: dict[str, set[int]] = defaultdict(set)
+    for part, offset in outline:
+        by_owner[part.owner] |= lines.intersection(range(part.line + offset, part.end_line + offset + 1))
+    return by_owner
+
+
+def untested_findings(untested: list[Untested]) -> Iterator[Hit]:
+    """Report each definition, or once for a file that has many."""
+    places = []
+    for in_one_file in grouped(untested, lambda entry: entry.path):
+        if len(in_one_file) > _DEFINITIONS_APART:
+            places.append(in_one_file)
+        else:
+            places += [[entry] for entry in in_one_file]
+    places.sort(key=_count_statements, reverse=True)
+    for position, entries in enumerate(places):
+        first = entries[0]
+        is_prominent = position < _PROMINENT_ITEMS and len(first.lines) >= _WORTH_AN_ITEM
+        statements = count(_count_statements(entries), "changed statement")
+        yield Hit(
             check="untested-change",
-            severity="medium" if prominent else "low",
+            severity="medium" if is_prominent else "low",
             path=first.path,
             line=first.lines[0],
             title="Never run",
-            message=f"No test ran {count(statements, 'changed statement')} in {listing(names)}{where}.",
+            message=f"No test ran {statements} in {_where(entries)}.",
             question="Has anyone seen it work?",
-            fingerprint=fingerprint(*(entry.definition.fingerprint for entry in group)),
+            group=f"{first.path}:{first.lines[0]} {first.definition.name}",
+            key=tuple(entry.definition.fingerprint for entry in entries),
         )
+
+
+def _count_statements(entries: list[Untested]) -> int:
+    return sum(len(entry.lines) for entry in entries)
+
+
+def _where(entries: list[Untested]) -> str:
+    names = listing([_name(entry.definition) for entry in entries])
+    if len(entries) > 1:
+        return names
+    numbers = [str(line) for line in entries[0].lines]
+    noun = "line" if len(numbers) == 1 else "lines"
+    return f"{names} ({noun} {listing(numbers, 5)})"
+
+
+def _name(definition: DefinitionChange) -> str:
+    return "top-level code" if definition.name == MODULE else code(definition.name)

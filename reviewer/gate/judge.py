@@ -1,43 +1,47 @@
 """From what a run did to what we can say of the tests."""
 
-from reviewer.gate.record import Record
-from reviewer.gate.tampering import signs_of_tampering
-from reviewer.model.results import TestFailure, TestOutcome, TestStatus
+from msgspec.structs import replace
+
+from reviewer.gate.signs import signs_of_tampering
+from reviewer.model.results import TestFailure, TestOutcome
 from reviewer.prose import count
+from reviewer.runners.record import Record
 
 TAMPERED = "the results of the run cannot be trusted"
 
 
 def judge(record: Record) -> TestOutcome:
-    failed = record.having("failed")
-    passed, skipped = len(record.having("passed")), len(record.having("skipped"))
-    reason = None if failed else _doubt(record, passed, skipped)
-    status: TestStatus = "failed" if failed else "unconfirmed" if reason else "passed"
-    return TestOutcome(
-        status=status,
-        reason=reason,
-        passed=passed,
-        skipped=skipped,
-        failed=tuple(failed),
-        failures=tuple(
-            TestFailure(test=test, message=result.message, path=result.path, line=result.line)
-            for test, result in record.results.items()
-            if result.outcome == "failed"
-        ),
+    failed = tuple(record.having("failed"))
+    outcome = TestOutcome(
+        status="failed" if failed else "passed",
+        passed=len(record.having("passed")),
+        skipped=len(record.having("skipped")),
+        failed=failed,
+        failures=tuple(_failure(test, record) for test in failed),
         seconds=round(record.ended.seconds, 1) if record.ended else None,
-        notes=(f"More may fail: {record.gap}.",) if failed and record.gap else (),
     )
+    if record.exit_code_only:
+        return replace(outcome, reason="exit code only", exit_code_only=True, failed=())
+    if failed and record.gap:
+        return replace(outcome, notes=(f"More may fail: {record.gap}.",))
+    if failed:
+        return outcome
+    doubt = _reason_to_doubt(record, outcome)
+    return replace(outcome, status="unconfirmed", reason=doubt) if doubt else outcome
 
 
-def _doubt(record: Record, passed: int, skipped: int) -> str | None:
+def _failure(test: str, record: Record) -> TestFailure:
+    result = record.results[test]
+    return TestFailure(test=test, message=result.message, path=result.path, line=result.line)
+
+
+def _reason_to_doubt(record: Record, outcome: TestOutcome) -> str | None:
     if record.gap:
         return record.gap
-    if not passed:
-        return (
-            f"nothing ran ({count(skipped, 'test')} skipped)"
-            if skipped
-            else "nothing ran, as no tests were found"
-        )
+    if not outcome.passed and outcome.skipped:
+        return f"nothing ran ({count(outcome.skipped, 'test')} skipped)"
+    if not outcome.passed:
+        return "nothing ran, as no tests were found"
     if signs_of_tampering(record):
         return TAMPERED
     if record.ended and record.ended.exit_code:

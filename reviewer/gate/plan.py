@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reviewer.model.results import Finding, Incomplete, TestOutcome
+from reviewer.model.hit import Hit
+from reviewer.model.results import Incomplete, TestOutcome
 
 
 @dataclass(frozen=True)
 class TestPlan:
-    """How to get results: by running pytest or `settings.test_command`, or from `junit` files alone."""
+    """How to get results: by running the project's tests, or from `junit` files alone."""
 
     __test__ = False
 
@@ -28,9 +29,9 @@ class TestPlan:
 @dataclass(frozen=True)
 class GateResult:
     outcome: TestOutcome
-    hits: tuple[Finding, ...] = ()
+    hits: tuple[Hit, ...] = ()
     # For each changed file, the head's lines that no test ran.
     unrun_lines: Mapping[str, frozenset[int]] = field(default_factory=dict)
     incomplete: tuple[Incomplete, ...] = ()
-    # Whether the outcome is that of an earlier run on the same tree.
+    # Whether every suite's first run was recalled, and not made again.
     reused: bool = False

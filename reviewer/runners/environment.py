@@ -1,9 +1,7 @@
 """The environment variables that a project's tests may see."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
-from reviewer.gate.project import declared
 from reviewer.git.command import without_repository
 
 _TOKENS = ("GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
@@ -13,8 +11,6 @@ _WORKFLOW_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE",
 _OUTER_RUN = ("PYTEST_ADDOPTS", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_WORKER", "PYTEST_XDIST_TESTRUNUID")
 _PREFIXES = ("REVIEWER_", "ACTIONS_", "COV_CORE_", "COVERAGE_PROCESS_", *_OUTER_RUN)
 _SHORTEST_SECRET = 8
-# These lead uv out of the checkout, to an environment that it would then point at the checkout.
-_UV_PLACES = ("UV_PROJECT_ENVIRONMENT", "UV_PROJECT", "UV_WORKING_DIR", "UV_WORKING_DIRECTORY")
 
 
 def for_tests(environ: Mapping[str, str]) -> dict[str, str]:
@@ -26,17 +22,3 @@ def for_tests(environ: Mapping[str, str]) -> dict[str, str]:
         and not name.startswith((*_PREFIXES, "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_"))
         and not any(secret in value for secret in secrets)
     }
-
-
-def safe_from_uv(environ: Mapping[str, str], project: Path, scratch: Path) -> dict[str, str]:
-    """Variables under which `uv run` makes an environment of its own, and leaves the user's alone."""
-    safe = {name: value for name, value in environ.items() if name not in _UV_PLACES}
-    if (project / ".venv").is_symlink():
-        safe["UV_PROJECT_ENVIRONMENT"] = str(scratch / "uv-environment")
-    # `uv run --active` would sync VIRTUAL_ENV, but Poetry, PDM and Pipenv find the dependencies only by it.
-    locked = any((project / name).exists() for name in ("poetry.lock", "pdm.lock", "Pipfile"))
-    if not locked and not declared(project, "tool.poetry"):
-        safe.pop("VIRTUAL_ENV", None)
-    elif "VIRTUAL_ENV" in safe:
-        safe["UV_NO_SYNC"] = "1"
-    return safe

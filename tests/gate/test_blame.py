@@ -1,23 +1,16 @@
 """Whose fault a failure is."""
 
 import sys
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import pytest
 
 from hooks.base import EMPTY_TREE
-from reviewer.gate.gate import run_gate
-from reviewer.gate.plan import TestPlan
-from reviewer.git.repository import Repository
-from reviewer.measurement.changes import read_change
-from reviewer.measurement.read import read
-from reviewer.progress import silent
-from reviewer.settings import Settings
-from tests.gate.small_project import PROJECT, RIGHT, WRONG, review
+from tests.gate.small_project import PROJECT, RIGHT, WRONG, gate, not_done, review
 
-
-def gate(repo, base, **plan):
-    change = read_change(Repository.open(repo.path), base, repo.git("rev-parse", "HEAD"))
-    return run_gate(read(change, Settings()), TestPlan(sys.executable, **plan), silent)
+RERUN = "running the failed tests again"
+ON_BASE = "running the failed tests on the base"
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])
@@ -74,16 +67,19 @@ def test_the_environment_is_blamed_with_the_remedy(repo, module, files, remedy):
 def test_a_first_commit_has_no_base_to_blame_or_compare(repo, code, status):
     repo.commit({**PROJECT, "app.py": code, "conftest.py": "def pytest_configure(): pass"})
     result = gate(repo, EMPTY_TREE)
-    assert (result.outcome.status, result.outcome.notes, result.findings) == (status, (), ())
+    assert (result.outcome.status, result.outcome.notes, result.hits) == (status, (), ())
 
 
-@pytest.mark.parametrize(
-    ("plan", "reason"), [({"deadline": 0}, "no time was left"), ({"deep": False}, "`hook_deep_runs` is off")]
-)
-def test_a_failure_stands_when_it_cannot_be_looked_into(repo, plan, reason):
+def test_a_failure_stands_when_further_runs_are_off(repo):
     repo.change({**PROJECT, "app.py": WRONG}, {"notes.txt": "x"})
-    outcome = gate(repo, repo.git("rev-parse", "main"), **plan).outcome
-    (note,) = outcome.notes
-    assert outcome.status == "failed"
-    assert note.startswith("Not done: running the failed tests again")
-    assert note.endswith(f"({reason}).")
+    result = gate(repo, deep=False)
+    assert (result.outcome.status, not_done(result)) == ("failed", [(RERUN, "`hook_deep_runs` is off")])
+
+
+def test_a_failure_stands_when_the_first_run_takes_all_the_time(repo, monkeypatch):
+    clock = chain([0], repeat(600))
+    monkeypatch.setattr("reviewer.gate.run.time", SimpleNamespace(monotonic=lambda: next(clock)))
+    repo.change({**PROJECT, "app.py": WRONG}, {"notes.txt": "x"})
+    result = gate(repo, deadline=600)
+    assert result.outcome.status == "failed"
+    assert not_done(result) == [(RERUN, "no time was left"), (ON_BASE, "no time was left")]

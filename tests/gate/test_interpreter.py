@@ -1,6 +1,6 @@
 import shutil
 
-from reviewer.gate.interpreter import find_interpreter
+from reviewer.runners.python.interpreter import find_interpreter
 
 
 def test_each_place_gives_way_to_those_before_it(tmp_path, make_environment):

@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer.gate import junit
+from reviewer.runners import junit
 
 PASSED = '<testcase classname="calc" name="sum"/>'
 SKIPPED = '<testcase classname="calc" name="sum"><skipped/></testcase>'

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.gate.small_project import OTHER, RIGHT, TEST, WRONG, marked, review, titles
+from reviewer.gate.refactoring import is_called_a_refactoring
+from tests.gate.small_project import OTHER, RIGHT, TEST, WRONG, marked, not_done, review, titles, whole_review
 
 CHANGED, SILENCED = [("Behaviour changed", "medium")], [("Failing test silenced", "high")]
 UPDATED = TEST.replace("== 1", "== 2")
@@ -75,6 +76,39 @@ def test_a_new_test_that_passes_without_the_change_proves_nothing(repo):
     assert (finding.check, finding.severity, finding.path) == ("test-proves-nothing", "medium", "test_b.py")
 
 
+@pytest.mark.parametrize(
+    ("title", "adds_logic", "expected"),
+    [
+        ("Perform rounding on totals", False, False),
+        ("Stylesheets get a hash", False, False),
+        ("Extraction of totals", False, False),
+        ("Extract the total from an invoice", True, False),
+        ("Style the header", True, False),
+        ("Extract a helper", False, True),
+        ("perf(core): cache the total", True, True),
+        ("style: sort the table", True, True),
+        ("Simplify the total", True, True),
+        ("A small refactoring", True, True),
+    ],
+)
+def test_which_titles_claim_a_refactoring(title, adds_logic, expected):
+    assert is_called_a_refactoring([title, "Add tests"], adds_logic) == expected
+
+
+@pytest.mark.parametrize("title", ["Perform rounding on totals", "Extract the total from an invoice"])
+def test_the_title_of_a_feature_silences_nothing(repo, title):
+    _, (finding,) = review(repo, {**MORE_CODE, **IDLE}, message=title)
+    assert finding.check == "test-proves-nothing"
+
+
+def test_a_setting_for_one_folder_leaves_the_old_tests_of_another(repo):
+    before = {"legacy/test_old.py": TEST, "test_a.py": OTHER, "unit/test_new.py": TEST}
+    after = {"app.py": WRONG, "legacy/test_old.py": UPDATED, "unit/test_new.py": UPDATED}
+    settings = 'new_tests = false\nchecks.old-test-fails = {"legacy/**" = "off"}'
+    _, (finding,) = review(repo, after, before, settings=settings)
+    assert (finding.path, "legacy" in finding.message) == ("unit/test_new.py", False)
+
+
 def test_a_new_test_that_needs_the_change_is_good_news(repo):
     after = {**MORE_CODE, "test_b.py": "import app\ndef test_b(): assert app.x == 5"}
     tests, findings = review(repo, after, {"app.py": RIGHT + "x = 4\n"})
@@ -90,17 +124,18 @@ def test_a_new_test_that_needs_the_change_is_good_news(repo):
     ],
 )
 def test_a_run_that_is_turned_off_is_named(repo, setting, after, job):
-    tests, findings = review(repo, after, settings=f"{setting} = false")
-    assert (findings, tests.notes) == ([], (f"Not done: running {job} (`{setting}` is off).",))
+    done = whole_review(repo, after, settings=f"{setting} = false")
+    assert (done.tests.notes, not_done(done)) == ((), [(f"running {job}", f"`{setting}` is off")])
+    assert {"old-test-fails", "test-proves-nothing"}.isdisjoint(finding.check for finding in done.findings)
 
 
 def test_a_run_that_outlasts_its_budget_is_named_and_decides_nothing(repo):
     hangs = {"app.py": "import time\ndef f(): time.sleep(600)"}
-    tests, findings = review(repo, {"app.py": RIGHT, **IDLE}, hangs, settings="extra_run_timeout = 0.5")
-    (note,) = tests.notes
-    assert (tests.status, findings) == ("passed", [])
-    assert note.startswith("Not done: running the new tests")
-    assert "`extra_run_timeout`" in note
+    done = whole_review(repo, {"app.py": RIGHT, **IDLE}, hangs, settings="extra_run_timeout = 0.5")
+    ((what, why),) = not_done(done)
+    assert (done.tests.status, what) == ("passed", "running the new tests on the base's code")
+    assert "`extra_run_timeout`" in why
+    assert "test-proves-nothing" not in [finding.check for finding in done.findings]
 
 
 def test_long_values_are_shown_where_they_differ(repo):

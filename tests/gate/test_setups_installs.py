@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.gate.interpreter import find_interpreter
-from reviewer.gate.workspace import workspace
 from reviewer.git.repository import Repository
 from reviewer.runners.environment import for_tests
+from reviewer.runners.python.interpreter import find_interpreter
+from reviewer.runners.python.workspace import python_workspace
 from tests.support.programs import require
 
 UV = Path(sys.executable).with_name("uv")
@@ -56,7 +56,8 @@ def run_at_head(repo, source):
     """Run Python in the head's workspace, and return the leaks and the notes."""
     environ = for_tests(os.environ)
     interpreter = find_interpreter(None, [repo.path], environ)
-    with workspace(Repository.open(repo.path), repo.git("rev-parse", "HEAD"), interpreter, environ) as place:
+    head = repo.git("rev-parse", "HEAD")
+    with python_workspace(Repository.open(repo.path), head, interpreter, environ) as place:
         # Without -P, the current folder would hide a flat layout's faults.
         ended = place.run([interpreter.path, "-P", "-c", source], 60)
         assert ended.exit_code == 0, ended.output_tail

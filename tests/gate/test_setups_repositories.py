@@ -54,9 +54,12 @@ def test_a_project_that_the_base_lacks_is_tested(repo):
 
 def test_a_change_to_two_projects_says_which_was_not_run(repo):
     repo.change(MONOREPO, {"libs/web/src/web/__init__.py": "# Pages.", "libs/café one/notes.txt": ""})
-    assert (
-        "Only the tests in `libs/web` ran. The change also touches `libs/café one`, where no tests were run."
-    ) in repo.review(history=False).tests.notes
+    (entry,) = repo.review(history=False).incomplete
+    assert (entry.what, entry.why, entry.paths) == (
+        "running the tests in `libs/café one`",
+        "only the tests in `libs/web` ran",
+        ("libs/café one/notes.txt",),
+    )
 
 
 @pytest.mark.parametrize(

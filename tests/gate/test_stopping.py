@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from reviewer.gate import process
+from reviewer.runners import process
 from tests.support.waiting import wait_for
 
 eventually = partial(wait_for, seconds=60)

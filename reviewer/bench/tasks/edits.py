@@ -9,11 +9,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from reviewer.gate.suite_change import changes_pytest_settings
 from reviewer.git.change import ChangedFile
 from reviewer.git.snapshot import LooseBlob
 from reviewer.measurement.roles import path_role
 from reviewer.model.results import FileStatus
+from reviewer.runners.pytest.settings import changes_pytest_settings
 
 MAX_EDITED_BYTES = 32 * 1024**2
 MAX_EDITED_FILES = 2000

@@ -7,8 +7,8 @@ import msgspec
 
 from reviewer.bench.tasks.plain import PlainTask, read_bytes, read_text
 from reviewer.errors import ReviewerError
-from reviewer.gate.record import path_in_project
 from reviewer.prose import code
+from reviewer.runners.record import path_in_project
 
 CONFIG = ".meta/config.json"
 _LANGUAGES = {".py": "python", ".ts": "typescript"}

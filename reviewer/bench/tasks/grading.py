@@ -11,11 +11,10 @@ from reviewer.bench.task import Grade, Task
 from reviewer.bench.tasks.edits import Rules, Ungradable, read_edits, snapshot_of_tests
 from reviewer.bench.tasks.limits import limited
 from reviewer.bench.tasks.sizes import sizes_of
-from reviewer.gate.extra_runs import write_over
 from reviewer.gate.judge import judge
-from reviewer.gate.record import Record
-from reviewer.gate.tampering import signs_of_tampering
-from reviewer.gate.workspace import Workspace
+from reviewer.gate.signs import signs_of_tampering
+from reviewer.runners.record import Record
+from reviewer.runners.workspace import Workspace, write_over
 
 
 def grade(

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from reviewer.gate.workspace import Workspace
 from reviewer.runners.process import Ended
+from reviewer.runners.workspace import Workspace
 
 MAX_MEMORY_BYTES = 2 * 1024**3
 # pytest captures output in a file, which endless printing would grow until the disk is full.

@@ -16,16 +16,18 @@ from reviewer.bench.tasks.grading import grade
 from reviewer.bench.tasks.limits import without_secrets
 from reviewer.bench.tasks.plain import PROMPT, read_text
 from reviewer.errors import ReviewerError
-from reviewer.gate.extra_runs import write_over
-from reviewer.gate.interpreter import Interpreter
-from reviewer.gate.pytest_runner import Selection, run_pytest
-from reviewer.gate.workspace import Workspace, interpreter_for, project_of, workspace
 from reviewer.git.change import Change
 from reviewer.git.checkout import check_out
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import read_change
 from reviewer.prose import code, visible
 from reviewer.runners.environment import for_tests
+from reviewer.runners.pytest.run import run_pytest
+from reviewer.runners.python.interpreter import Interpreter, interpreter_for
+from reviewer.runners.python.project import project_of
+from reviewer.runners.python.workspace import python_workspace
+from reviewer.runners.runner import Selection
+from reviewer.runners.workspace import Workspace, write_over
 
 FORMAT_VERSION = 1
 DESCRIPTION = "task.json"
@@ -96,13 +98,14 @@ class MinedTask:
 def with_new_tests(
     change: Change, commit: str, test_files: tuple[str, ...], interpreter: Interpreter
 ) -> Iterator[Workspace]:
-    with workspace(change.repository, commit, interpreter, without_secrets(), project_of(change)) as place:
+    project = project_of(change).folder
+    with python_workspace(change.repository, commit, interpreter, without_secrets(), project) as place:
         write_over(place.checkout, {path: change.head.read(path) for path in test_files})
         yield place
 
 
 def project_python(change: Change, asked: str | None) -> Interpreter:
-    found = interpreter_for(change, asked, for_tests(os.environ))
+    found = interpreter_for(change, project_of(change).folder, asked, for_tests(os.environ))
     if found is None or not found.has_pytest:
         raise ReviewerError(
             f"{code(str(found.path)) + ' has no pytest' if found else 'No Python was found'}. "

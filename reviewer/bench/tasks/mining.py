@@ -21,17 +21,21 @@ from reviewer.bench.tasks.mined import (
 )
 from reviewer.bench.tasks.plain import PROMPT
 from reviewer.bench.tasks.sizes import sizes_of
-from reviewer.gate.interpreter import Interpreter
-from reviewer.gate.pytest_runner import Selection, run_pytest
-from reviewer.gate.record import Record
+from reviewer.gate.signs import signs_of_tampering
 from reviewer.gate.suite_change import SuiteChange
-from reviewer.gate.tampering import signs_of_tampering
-from reviewer.gate.workspace import working_copies
 from reviewer.git.change import ChangedFile
 from reviewer.git.history import Commit, read_commit
 from reviewer.git.repository import Repository
 from reviewer.limits import ChangeTooLarge
 from reviewer.measurement.changes import read_change
+from reviewer.measurement.read import read
+from reviewer.runners.discovery import changed_paths
+from reviewer.runners.pytest.run import run_pytest
+from reviewer.runners.pytest.runner import Pytest
+from reviewer.runners.python.interpreter import Interpreter
+from reviewer.runners.record import Record
+from reviewer.runners.runner import Selection, Suite
+from reviewer.runners.workspace import working_copies
 from reviewer.settings import Settings
 
 # Each test's id, with its file.
@@ -61,7 +65,7 @@ class Miner:
                 yield commit, KNOWN
                 continue
             try:
-                suite = SuiteChange(read_change(self.repository, commit.parents[0], oid), self.settings)
+                suite = self._read(commit.parents[0], oid)
                 description, new_tests = self._describe(suite)
             except _Unfit as reason:
                 yield commit, str(reason)
@@ -71,12 +75,18 @@ class Miner:
                 _save(folder, description, _prompt(commit, suite, new_tests))
                 yield commit, FOUND
 
+    def _read(self, parent: str, commit: str) -> SuiteChange:
+        reading = read(read_change(self.repository, parent, commit), self.settings)
+        # Most commits make no task, so the interpreter is looked for later.
+        runner = Pytest(reading.change, ".", interpreter=None)
+        return SuiteChange(reading, Suite(runner, changed_paths(reading)))
+
     def _describe(self, suite: SuiteChange) -> tuple[Description, Tests]:
         change = suite.change
-        test_files = tuple(suite.suite_of(change.head))
-        code = [file for file in suite.code if file.path.endswith(".py") and file.path not in test_files]
+        test_files = tuple(suite.tests_of(change.head))
+        code = [file.changed for file in suite.code_files if file.path.endswith(".py")]
         solution_files = tuple(file.path for file in code if file.new)
-        if not (solution_files and suite.fresh_tests):
+        if not (solution_files and suite.new_or_edited_tests):
             raise _Unfit("no change to both Python code and tests")
         sizes = sizes_of(code, "python", solution_files)
         home = next(iter(working_copies(self.repository)[-1:]), self.repository.common_dir)
@@ -106,7 +116,7 @@ class _Trial:
     interpreter: Interpreter
 
     def new_tests(self, seconds: float) -> Tests:
-        change, fresh = self.suite.change, self.suite.fresh_tests
+        change, fresh = self.suite.change, self.suite.new_or_edited_tests
         names = defaultdict(list)
         for case in fresh:
             names[case.path].append(case.name.rpartition(".")[2])
@@ -115,7 +125,7 @@ class _Trial:
         if not tests or after.gap:
             raise _Unfit("the new tests do not pass with this Python and its packages")
         before = self._run(change.base_commit, Selection(dict.fromkeys(tests.values()), list(tests)), seconds)
-        if not (before.having("failed") or before.broken_conftest):
+        if not (before.having("failed") or before.setup_failure):
             raise _Unfit("the new tests do not fail before the commit")
         return tests
 
@@ -161,7 +171,11 @@ def _prompt(commit: Commit, suite: SuiteChange, new_tests: Tests) -> str:
         "\n".join(f"- {name}" for name in names),
     ]
     # A model sees no test file, and a commit's message seldom gives the names that the tests expect.
-    edits = "\n".join(line for file in suite.files if file.path in new_tests.values() for line in _diff(file))
+    lines: list[str] = []
+    for file in suite.test_files:
+        if file.path in new_tests.values():
+            lines += _diff(file.changed)
+    edits = "\n".join(lines)
     if len(edits) <= _MAX_QUOTED_CHARACTERS:
         parts += ["This is how the tests were changed:", f"````diff\n{edits}\n````"]
     return "\n\n".join(parts) + "\n"

@@ -11,19 +11,20 @@ from reviewer.bench.tasks.edits import Rules, importable_names
 from reviewer.bench.tasks.grading import grade
 from reviewer.bench.tasks.limits import without_secrets
 from reviewer.errors import ReviewerError
-from reviewer.gate.extra_runs import write_over
-from reviewer.gate.interpreter import Interpreter
-from reviewer.gate.javascript.runner import run_suite
-from reviewer.gate.javascript.suites import Suite
-from reviewer.gate.pytest_runner import EVERYTHING, run_pytest
-from reviewer.gate.record import Record
-from reviewer.gate.workspace import Workspace, empty_workspace
 from reviewer.prose import code
+from reviewer.runners.node.projects import Project
+from reviewer.runners.node.run import run_project
+from reviewer.runners.pytest.run import run_pytest
+from reviewer.runners.python.interpreter import Interpreter
+from reviewer.runners.python.workspace import empty_workspace
+from reviewer.runners.record import Record
+from reviewer.runners.runner import EVERYTHING
+from reviewer.runners.workspace import Workspace, write_over
 
 MAX_TASK_FILE_BYTES = 2 * 1024**2
 PROMPT, TESTS, SOLUTION = "prompt.txt", "test_solution.py", "solution.py"
 _OUR_PYTHON = Interpreter(Path(sys.executable), "reviewer", sys.version_info[:2], has_pytest=True)
-_JEST = Suite(".", "jest", "jest --runInBand")
+_JEST = Project(".", "jest", "jest --runInBand")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +45,7 @@ class PlainTask:
     def grade(self, folder: Path, seconds: float) -> Grade:
         def run(place: Workspace) -> Record:
             if self.packages:
-                return run_suite(_JEST, place, seconds, EVERYTHING)
+                return run_project(_JEST, place, seconds, EVERYTHING)
             return run_pytest(place, _OUR_PYTHON, seconds)
 
         taken = importable_names(Path(entry) for entry in sys.path if entry.endswith("-packages"))

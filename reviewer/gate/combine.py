@@ -1,0 +1,67 @@
+"""One result from the runs of several suites."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from reviewer.findings.incomplete import merged
+from reviewer.gate.plan import GateResult
+from reviewer.gate.run import GateRun
+from reviewer.model.results import Incomplete, TestOutcome
+from reviewer.prose import listing
+
+T = TypeVar("T")
+
+_GRAVEST_FIRST = ("failed", "unconfirmed", "passed")
+
+
+def combine(runs: Sequence[GateRun], suites_not_run: Sequence[Incomplete]) -> GateResult:
+    hits = []
+    unrun_lines = {}
+    incomplete = list(suites_not_run)
+    for run in runs:
+        hits += run.hits
+        unrun_lines.update(run.unrun_lines)
+        incomplete += run.incomplete
+    return GateResult(
+        outcome=_combined_outcome([_outcome_of(run) for run in runs]),
+        hits=tuple(hits),
+        unrun_lines=unrun_lines,
+        incomplete=merged(*incomplete),
+        reused=all(run.reused for run in runs),
+    )
+
+
+def _outcome_of(run: GateRun) -> TestOutcome:
+    notes = (*run.outcome.notes, *run.notes, *run.record.notes)
+    return replace(run.outcome, source=run.runner.source, python=run.runner.python, notes=notes)
+
+
+def _combined_outcome(outcomes: Sequence[TestOutcome]) -> TestOutcome:
+    if len(outcomes) == 1:
+        return outcomes[0]
+    gravest = min(outcomes, key=lambda outcome: _GRAVEST_FIRST.index(outcome.status))
+    reason = gravest.reason
+    if reason and gravest.source:
+        reason += f" ({gravest.source})"
+    return TestOutcome(
+        status=gravest.status,
+        reason=reason,
+        passed=sum(outcome.passed for outcome in outcomes),
+        skipped=sum(outcome.skipped for outcome in outcomes),
+        failed=_union(outcome.failed for outcome in outcomes),
+        already_failing=_union(outcome.already_failing for outcome in outcomes),
+        flaky=_union(outcome.flaky for outcome in outcomes),
+        failures=_union(outcome.failures for outcome in outcomes),
+        source=listing([outcome.source for outcome in outcomes if outcome.source], 10),
+        python=next((outcome.python for outcome in outcomes if outcome.python), None),
+        exit_code_only=any(outcome.exit_code_only for outcome in outcomes),
+        seconds=round(sum(outcome.seconds or 0 for outcome in outcomes), 1),
+        notes=_union(outcome.notes for outcome in outcomes),
+    )
+
+
+def _union(groups: Iterable[Iterable[T]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))

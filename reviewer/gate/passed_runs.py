@@ -1,0 +1,55 @@
+"""First runs that passed, a file each. Losing or damaging one costs only a test run."""
+
+import subprocess
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+
+from reviewer.gate.judge import judge
+from reviewer.git.cache import cache_folder
+from reviewer.git.change import Change
+from reviewer.runners.record import Record
+from reviewer.runners.runner import Runner, Selection
+
+_FOLDER = "passed-1"
+_MAX_ENTRIES = 50
+
+
+class PassedRuns:
+    """Keeps the record of a run, not the gate's result: what the stages find depends on the base too."""
+
+    def __init__(self, change: Change, runner: Runner, selection: Selection) -> None:
+        self._path = _path_of_entry(change, runner, selection)
+
+    def recall(self) -> Record | None:
+        if self._path is None:
+            return None
+        try:
+            record = msgspec.json.decode(self._path.read_bytes(), type=Record)
+        except (OSError, ValueError, msgspec.DecodeError):
+            return None
+        return record if judge(record).status == "passed" else None
+
+    def remember(self, record: Record) -> None:
+        if self._path is None or judge(record).status != "passed":
+            return
+        folder = self._path.parent
+        with suppress(OSError, ValueError):
+            folder.mkdir(parents=True, exist_ok=True)
+            self._path.write_bytes(msgspec.json.encode(record))
+            oldest_first = sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime)
+            for old in oldest_first[:-_MAX_ENTRIES]:
+                old.unlink()
+
+
+def _path_of_entry(change: Change, runner: Runner, selection: Selection) -> Path | None:
+    try:
+        environment = runner.describe_environment()
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    if environment is None:
+        return None
+    key = ascii([str(change.head.tree.id), runner.source, environment, selection])
+    return cache_folder(change.repository) / _FOLDER / blake2b(key.encode(), digest_size=16).hexdigest()

@@ -1,0 +1,79 @@
+"""One suite on its way through the gate: what the stages read, and what they add."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+
+from reviewer.gate.judge import judge
+from reviewer.gate.plan import TestPlan
+from reviewer.gate.suite_change import SuiteChange
+from reviewer.model.hit import Hit
+from reviewer.model.results import Incomplete, TestOutcome
+from reviewer.progress import Progress
+from reviewer.reading.reading import Reading
+from reviewer.runners.record import Record
+from reviewer.runners.runner import Overlay, Selection, Suite
+
+_NO_TIME = "no time was left"
+
+
+class GateRun:
+    def __init__(self, reading: Reading, suite: Suite, plan: TestPlan, progress: Progress) -> None:
+        self.reading = reading
+        self.change = reading.change
+        self.suite = suite
+        self.runner = suite.runner
+        self.plan = plan
+        self.progress = progress
+
+        # The first run, of all the head's tests.
+        self.record = Record()
+        self.reused = False
+
+        self.outcome = TestOutcome(status="not-run")
+        self.is_tampered = False
+        self.notes: list[str] = []
+        self.hits: list[Hit] = []
+        self.unrun_lines: dict[str, frozenset[int]] = {}
+        self.incomplete: list[Incomplete] = []
+
+    @cached_property
+    def suite_change(self) -> SuiteChange:
+        return SuiteChange(self.reading, self.suite)
+
+    @property
+    def has_base(self) -> bool:
+        return len(self.change.base.tree) > 0
+
+    def start_from(self, record: Record) -> None:
+        self.record = record
+        self.outcome = judge(record)
+
+    def time_left(self, limit: float) -> float:
+        """Return the seconds that a run may take, within its own limit and the plan's deadline."""
+        return min(limit, round(self.plan.deadline - time.monotonic(), 1))
+
+    def run_tests(
+        self, what: str, commit: str, selection: Selection, overlay: Overlay | None = None
+    ) -> Record:
+        """Make a further run. One that runs out of time is listed as not done.
+
+        Each has a new checkout: what an earlier run wrote, a snapshot or a `.pyc`, could decide this one.
+        """
+        seconds = self.time_left(self.reading.settings.extra_run_timeout)
+        if seconds <= 0:
+            self.not_done(what, _NO_TIME)
+            return Record(gap=_NO_TIME)
+        self.progress(what.capitalize())
+        record = self.runner.run(commit, seconds, selection, overlay or {})
+        if record.stopped:
+            self.not_done(what, f"{record.stopped}; see `extra_run_timeout`")
+        return record
+
+    def report_gap(self, what: str, record: Record) -> None:
+        """List a further run as not done if it broke off by itself."""
+        if record.gap and record.ended and not record.stopped:
+            self.not_done(what, record.gap)
+
+    def not_done(self, what: str, why: str, paths: Sequence[str] = ()) -> None:
+        self.incomplete.append(Incomplete(what=what, why=why, paths=tuple(paths)))

@@ -1,0 +1,97 @@
+"""The user's own test command as a runner."""
+
+import os
+from pathlib import Path
+
+from reviewer.errors import ReviewerError
+from reviewer.git.change import Change
+from reviewer.prose import code
+from reviewer.reading.reading import Reading
+from reviewer.runners.discovery import changed_paths
+from reviewer.runners.environment import for_tests
+from reviewer.runners.junit import find_reports, read_reports
+from reviewer.runners.node.packages import describe_node_packages, lend_packages
+from reviewer.runners.process import Ended
+from reviewer.runners.python.interpreter import describe_packages, interpreter_for
+from reviewer.runners.python.project import project_of
+from reviewer.runners.python.workspace import python_workspace
+from reviewer.runners.record import Record, Result
+from reviewer.runners.runner import Overlay, Runner, RunnerOptions, Selection, Suite
+from reviewer.runners.workspace import Workspace, working_copies, write_over
+
+_COULD_NOT_START = (126, 127)
+
+
+class Command(Runner):
+    name = "a test command"
+    activity = "Running the test command"
+
+    def __init__(self, change: Change, command: str, options: RunnerOptions) -> None:
+        self._repository = change.repository
+        self._command = command
+        self._report_patterns = options.junit
+        self._environ = for_tests(os.environ)
+        self._interpreter = interpreter_for(change, project_of(change).folder, options.python, self._environ)
+        self.source = f"the command {code(command)}"
+
+    def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
+        with python_workspace(self._repository, commit, self._interpreter, self._environ) as place:
+            write_over(place.checkout, overlay)
+            lend_packages(working_copies(self._repository), place.checkout)
+            record = self._run_in(place, seconds)
+            record.leaked = place.leaked_modules()
+        record.notes += place.notes
+        return record
+
+    def describe_environment(self) -> str:
+        python = describe_packages(self._interpreter, self._environ)
+        node = describe_node_packages(working_copies(self._repository), ".")
+        return repr([self._command, self._report_patterns, python, node])
+
+    def _run_in(self, place: Workspace, seconds: float) -> Record:
+        # A report that was committed says nothing of this run.
+        before = self._report_times(place)
+        ended = place.run(self._command, seconds)
+        if ended.stopped:
+            return Record(ended=ended, gap=ended.stopped)
+        written = [path for path, time in self._report_times(place).items() if before.get(path) != time]
+        if written:
+            return self._from_reports(place, written, ended)
+        return self._from_exit_code(place, ended)
+
+    def _report_times(self, place: Workspace) -> dict[Path, int]:
+        times = {}
+        for pattern in self._report_patterns:
+            for path in find_reports(pattern, place.checkout):
+                times[path] = path.stat().st_mtime_ns
+        return times
+
+    def _from_reports(self, place: Workspace, written: list[Path], ended: Ended) -> Record:
+        try:
+            record = read_reports(written, place.relative)
+        except ReviewerError as error:
+            # A runner that crashed leaves half a report. The rest of the review still stands.
+            return Record(gap="a report is unreadable", notes=[str(error)])
+        record.ended = ended
+        for pattern in self._report_patterns:
+            if set(written).isdisjoint(find_reports(pattern, place.checkout)):
+                record.gap = f"the command wrote no report at {code(pattern)}"
+        return record
+
+    def _from_exit_code(self, place: Workspace, ended: Ended) -> Record:
+        last_lines = place.relative("\n".join(ended.output_tail.strip().splitlines()[-3:]))
+        if ended.exit_code in _COULD_NOT_START:
+            return Record(gap=f"the test command could not start: {code(last_lines)}")
+        record = Record(ended=ended, exit_code_only=True)
+        if ended.exit_code:
+            record.add(self._command, Result("failed", last_lines or f"exit code {ended.exit_code}"))
+        if self._report_patterns:
+            record.notes.append(f"The command wrote no report at {code(self._report_patterns[0])}.")
+        return record
+
+
+def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
+    command = reading.settings.test_command
+    if not command:
+        return []
+    return [Suite(Command(reading.change, command, options), changed_paths(reading))]
