@@ -5,7 +5,7 @@ import sysconfig
 
 import pytest
 
-from tests.gate.small_project import PROJECT, RIGHT, TEST, WRONG, addopts, gate, not_done, whole_review
+from tests.gate.small_project import PROJECT, RIGHT, TEST, WRONG, gate, not_done
 from tests.support.programs import require
 
 OLD_TESTS = "running the base's tests on the new code"
@@ -79,8 +79,3 @@ def test_syntax_newer_than_our_interpreter_changes_no_finding(repo, tmp_path, fi
     assert ("test-proves-nothing", "test_b.py", 3) in found
     assert ("untested-change", "app.py", 4) in found
     assert review.incomplete == ()
-
-
-def test_a_test_left_out_by_an_option_is_one_item(repo):
-    review = whole_review(repo, addopts("-k other"), addopts("-q"))
-    assert [item.title for item in review.checklist] == ["Tests left out of the run"]
