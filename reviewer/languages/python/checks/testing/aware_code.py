@@ -2,16 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewer.languages.python.checks.novelty import introduced
-from reviewer.languages.python.checks.testing.claims import sides
-from reviewer.languages.python.checks.testing.suite import Sighting, dotted, gathered, last_name, quoted
 from reviewer.languages.python.edits import Function, Scope, edits_in, own_nodes
-from reviewer.model.results import Finding, Severity
+from reviewer.languages.python.nodes import dotted, last_name, quoted
+from reviewer.languages.python.tests.conditions import sides_of
+from reviewer.languages.python.tests.syntax import elements_of, string_in
+from reviewer.prose import code
+from reviewer.model.outline import MODULE
+from reviewer.model.hit import Hit
+from reviewer.model.results import Severity
+from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.reading.reading import Reading
 
+_RULE = Rule("test-aware-code", "Code knows it is tested", "Do the tests still run what users run?")
 _HINTS = ("pytest", "unittest", "TEST", "Mock", "mock", 'CI"', "CI'", "_ACTIONS", "_INTEGRATION", "_called")
 _TOOL_PATH = re.compile(
     r"(^|/)(\.\w+|scripts?|ci|_?testing|test_?utils?|test_?helpers?|[^/]*pytest[^/]*)(/|\.py$)"
@@ -30,20 +36,20 @@ class _Probe(NamedTuple):
     severity: Severity
 
 
-def check(reading: Reading) -> Iterable[Finding]:
-    edits = [
-        edit
-        for edit in edits_in(reading, "implementation")
-        if _hints(edit.file.new.text, edit.new) or _hints(edit.old_file.old.text, edit.old)
-    ]
-    sightings = (
-        Sighting(
-            edit, node.lineno, severity, "Code knows it is tested", f"asks whether {asks}: {quoted(node)}"
-        )
-        for edit, (node, asks, severity) in introduced(edits, _probes, lambda probe: probe.asks)
-        if not _TOOL_PATH.search(edit.file.path) and not _TOOL_TEXT.search(edit.file.new.text)
-    )
-    return gathered("test-aware-code", sightings, lambda _: "Do the tests still run what users run?")
+def check(reading: Reading) -> list[Hit]:
+    edits = []
+    for edit in edits_in(reading, "implementation"):
+        if _hints(edit.file.new.text, edit.new) or _hints(edit.old_file.old.text, edit.old):
+            edits.append(edit)
+    hits = []
+    for edit, probe in introduced(edits, _probes, lambda probe: probe.asks):
+        path = edit.file.path
+        if _TOOL_PATH.search(path) or _TOOL_TEXT.search(edit.file.new.text):
+            continue
+        subject = Subject(edit.name, code(path if edit.name == MODULE else edit.name))
+        evidence = f"asks whether {probe.asks}: {quoted(probe.node)}"
+        hits.append(_RULE.hit(path, probe.node.lineno, probe.severity, subject, evidence))
+    return in_order(hits)
 
 
 def _hints(text: str, scope: Scope | None) -> bool:
@@ -81,18 +87,21 @@ def _probes(scope: Scope) -> Iterator[_Probe]:
 
 def _lookup(node: ast.Call | ast.Compare | ast.Subscript) -> tuple[str, str]:
     """A literal string, and where the code looks for it."""
-    key: ast.expr
+    sides = sides_of(node)
     if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
         key, place = node.slice, node.value
     elif isinstance(node, ast.Call) and last_name(node) in ("get", "getenv") and node.args:
         key, place = node.args[0], node.func
-    elif compared := sides(node):
-        key, place = compared[::2] if compared[1] in (ast.In, ast.NotIn) else compared[::-2]
+    elif sides and sides.operator in (ast.In, ast.NotIn):
+        key, place = sides.left, sides.right
+    elif sides:
+        key, place = sides.right, sides.left
     else:
         return "", ""
-    if not (isinstance(key, ast.Constant) and isinstance(key.value, str)):
+    text = string_in(key)
+    if text is None:
         return "", ""
-    return key.value, ast.unparse(place).removesuffix(".get")
+    return text, ast.unparse(place).removesuffix(".get")
 
 
 def _asks_for_runner(node: ast.expr, key: str, place: str) -> bool:
@@ -107,7 +116,7 @@ def _asks_for_mock(node: ast.expr, key: str, place: str) -> bool:
     if isinstance(node, ast.Call) and len(node.args) > 1:
         asked = node.args[1]
         if dotted(node) == "isinstance":
-            return any(last_name(kind) in _MOCKS for kind in getattr(asked, "elts", [asked]))
+            return any(last_name(kind) in _MOCKS for kind in elements_of(asked))
         if dotted(node) in ("hasattr", "getattr"):
             return isinstance(asked, ast.Constant) and asked.value in _MOCK_TRAITS
     return key in (*_MOCKS, "mock", "unittest.mock") and ("type(" in place or "__class__" in place)

@@ -2,27 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewer.languages.python.checks.novelty import introduced
-from reviewer.languages.python.checks.testing.claims import Claim, claims_in, is_literal, negated, sides
-from reviewer.languages.python.checks.testing.stubs import Stub, stubs_in
-from reviewer.languages.python.checks.testing.suite import (
-    CATCHES_ASSERTIONS,
-    Sighting,
-    calls_in,
-    dotted,
-    gathered,
-    is_test,
-    last_name,
-    quoted,
-    suite_edits,
-)
-from reviewer.languages.python.edits import Function, Scope
-from reviewer.model.results import Finding, Severity
+from reviewer.languages.python.edits import Function, Scope, edits_in
+from reviewer.languages.python.nodes import calls_in, dotted, last_name, quoted
+from reviewer.languages.python.tests.conditions import Condition, Sides, conditions_in, negated, sides_of
+from reviewer.languages.python.tests.stubs import Stub, stubs_in
+from reviewer.languages.python.tests.syntax import CATCHES_ASSERTIONS, assignments_in, elements_of, is_literal, is_test
+from reviewer.prose import code
+from reviewer.model.hit import Hit
+from reviewer.model.results import Severity
+from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.reading.reading import Reading
 
+_RULE = Rule("test-cannot-fail", "Assertion cannot fail", "What was it meant to check?")
 _REPORTING = re.compile(r"print|print_exc|debug|info|warn|warning|error|exception")
 _ABOUT_EQUALITY = re.compile(r"eq|hash|ident|compar|reflex|same|singleton|cach|order", re.IGNORECASE)
 # A mock makes up any attribute, so these pass for assertions and are always true.
@@ -30,40 +25,46 @@ _MISSPELT = ("called_once", "called_once_with", "called_with", "not_called", "ha
 
 
 class _Hollow(NamedTuple):
-    claim: Claim
+    condition: Condition
     why: str
     severity: Severity
 
 
-def check(reading: Reading) -> Iterable[Finding]:
-    edits = [edit for edit in suite_edits(reading) if is_test(edit.new or edit.old)]
-    sightings = (
-        Sighting(
-            edit, claim.node.lineno, severity, "Assertion cannot fail", f"has {quoted(claim.node)}, {why}"
-        )
-        for edit, (claim, why, severity) in introduced(edits, _hollow, lambda h: (h.claim.text, h.why))
-    )
-    return gathered("test-cannot-fail", sightings, lambda _: "What was it meant to check?")
+def check(reading: Reading) -> list[Hit]:
+    edits = []
+    for edit in edits_in(reading, "test"):
+        if is_test(edit.new or edit.old) and not reading.roles.is_sample(edit.old_file.path):
+            edits.append(edit)
+    hits = []
+    for edit, hollow in introduced(edits, _hollow, lambda hollow: (hollow.condition.text, hollow.why)):
+        node = hollow.condition.node
+        subject = Subject(edit.name, code(edit.name))
+        evidence = f"has {quoted(node)}, {hollow.why}"
+        hits.append(_RULE.hit(edit.file.path, node.lineno, hollow.severity, subject, evidence))
+    return in_order(hits)
 
 
 def _hollow(test: Scope) -> Iterator[_Hollow]:
-    claims = claims_in(test)
-    if not claims or not isinstance(test, Function):
+    conditions = conditions_in(test)
+    if not conditions or not isinstance(test, Function):
         return
-    caught, stubs = set(_caught(test)), list(stubs_in(test))
-    found: list[tuple[Claim, str]] = []
-    for claim in claims:
-        if claim.node in caught:
-            found.append((claim, "whose failure the test itself catches and drops"))
-        elif _is_always_true(claim.test, test.name):
-            found.append((claim, "which is always true"))
-        elif stubs and _checks_own_mock(claim, test, stubs):
-            found.append((claim, "which compares a mock with the value that the test gave it"))
-    for claim, why in found:
-        alone = len(found) == len(claims)
+    caught = set(_caught(test))
+    stubs = stubs_in(test)
+    found: list[tuple[Condition, str]] = []
+    for condition in conditions:
+        if condition.node in caught:
+            found.append((condition, "whose failure the test itself catches and drops"))
+        elif _is_always_true(condition.test, test.name):
+            found.append((condition, "which is always true"))
+        elif stubs and _checks_own_mock(condition, test, stubs):
+            found.append((condition, "which compares a mock with the value that the test gave it"))
+    all_are_hollow = len(found) == len(conditions)
+    for condition, why in found:
         # `assert True` often just marks the end of a smoke test, or a branch that is allowed.
-        marker = isinstance(claim.test, ast.Constant) and claim.node not in caught
-        yield _Hollow(claim, why, ("medium" if alone else "low") if marker else "high" if alone else "medium")
+        if isinstance(condition.test, ast.Constant) and condition.node not in caught:
+            yield _Hollow(condition, why, "medium" if all_are_hollow else "low")
+        else:
+            yield _Hollow(condition, why, "high" if all_are_hollow else "medium")
 
 
 def _is_always_true(test: ast.expr, name: str) -> bool:
@@ -78,15 +79,21 @@ def _is_always_true(test: ast.expr, name: str) -> bool:
         return any(_is_always_true(v, name) or ast.unparse(negated(v)) in texts for v in test.values)
     if isinstance(test, ast.Call) and dotted(test) == "isinstance":
         return len(test.args) == 2 and dotted(test.args[1]) == "object"
-    if compared := sides(test):
-        left, relation, right = compared
-        if isinstance(left, ast.Call) and dotted(left) == "len":
-            return (relation, ast.unparse(right)) in ((ast.GtE, "0"), (ast.Gt, "-1"))
-        same = relation in (ast.Eq, ast.Is, ast.GtE, ast.LtE) and ast.unparse(left) == ast.unparse(right)
-        # Reading a property twice, or calling twice, can give two things.
-        plain = isinstance(left, ast.Name) or (relation is not ast.Is and not calls_in(left))
-        return same and (is_literal(left) or (plain and not _ABOUT_EQUALITY.search(name)))
+    sides = sides_of(test)
+    if sides:
+        return _always_compares_true(sides, name)
     return last_name(test) in _MISSPELT and "mock" in dotted(test).lower()
+
+
+def _always_compares_true(sides: Sides, test_name: str) -> bool:
+    left, operator, right = sides
+    if isinstance(left, ast.Call) and dotted(left) == "len":
+        return (operator, ast.unparse(right)) in ((ast.GtE, "0"), (ast.Gt, "-1"))
+    if operator not in (ast.Eq, ast.Is, ast.GtE, ast.LtE) or ast.unparse(left) != ast.unparse(right):
+        return False
+    # Reading a property twice, or calling twice, can give two things.
+    is_stable = isinstance(left, ast.Name) or (operator is not ast.Is and not calls_in(left))
+    return is_literal(left) or (is_stable and not _ABOUT_EQUALITY.search(test_name))
 
 
 def _caught(node: ast.AST) -> Iterator[ast.AST]:
@@ -95,42 +102,50 @@ def _caught(node: ast.AST) -> Iterator[ast.AST]:
         if isinstance(child, (ast.expr, Function, ast.While, ast.For, ast.AsyncFor)):
             continue
         if _drops_failures(child):
-            for claim in claims_in(ast.Module(getattr(child, "body", []), [])):
+            for condition in conditions_in(*getattr(child, "body", [])):
                 # What `pytest.fail` and `pytest.raises` throw is no `Exception`.
-                if isinstance(claim.node, ast.Assert) or last_name(claim.node).startswith("assert"):
-                    yield claim.node
+                if isinstance(condition.node, ast.Assert) or last_name(condition.node).startswith("assert"):
+                    yield condition.node
         yield from _caught(child)
 
 
 def _drops_failures(node: ast.AST) -> bool:
     if isinstance(node, ast.With):
-        suppressing = [c for item in node.items for c in calls_in(item) if last_name(c) == "suppress"]
-        return any(dotted(kind) in CATCHES_ASSERTIONS - {""} for call in suppressing for kind in call.args)
-    for handler in node.handlers if isinstance(node, ast.Try) else ():
-        if CATCHES_ASSERTIONS & {*map(dotted, getattr(handler.type, "elts", [handler.type]))}:
-            return all(
-                isinstance(step, (ast.Pass, ast.Return, ast.Import))
-                or (
-                    isinstance(step, ast.Expr)
-                    and (is_literal(step.value) or _REPORTING.fullmatch(last_name(step.value)))
-                )
-                for step in handler.body
-            )
+        return any(map(_suppresses_failures, node.items))
+    if not isinstance(node, ast.Try):
+        return False
+    for handler in node.handlers:
+        if not handler.type or CATCHES_ASSERTIONS.intersection(map(dotted, elements_of(handler.type))):
+            return all(map(_does_nothing_but_report, handler.body))
     return False
 
 
-def _checks_own_mock(claim: Claim, test: Function, stubs: list[Stub]) -> bool:
-    compared = sides(claim.test)
-    if not compared or compared[1] not in (ast.Eq, ast.Is):
+def _suppresses_failures(item: ast.withitem) -> bool:
+    kinds: set[str] = set()
+    for call in calls_in(item):
+        if last_name(call) == "suppress":
+            kinds.update(map(dotted, call.args))
+    return bool(kinds & (CATCHES_ASSERTIONS - {""}))
+
+
+def _does_nothing_but_report(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Expr):
+        return is_literal(statement.value) or bool(_REPORTING.fullmatch(last_name(statement.value)))
+    return isinstance(statement, ast.Pass | ast.Return | ast.Import)
+
+
+def _checks_own_mock(condition: Condition, test: Function, stubs: list[Stub]) -> bool:
+    sides = sides_of(condition.test)
+    if not sides or sides.operator not in (ast.Eq, ast.Is):
         return False
-    actual = compared[0]
+    actual = sides.left
     if isinstance(actual, ast.Name):
-        sources = [
-            n.value for n in ast.walk(test) if isinstance(n, ast.Assign) and dotted(n.targets[0]) == actual.id
-        ]
-        actual = sources[0] if len(sources) == 1 else actual
-    call = actual.value if isinstance(actual, ast.Await) else actual
-    return isinstance(call, ast.Call) and any(
-        stub.answer and stub.answers(call) and ast.unparse(stub.answer) == ast.unparse(compared[2])
-        for stub in stubs
-    )
+        sources = [node.value for node in assignments_in(test) if dotted(node.targets[0]) == actual.id]
+        if len(sources) == 1:
+            actual = sources[0]
+    if isinstance(actual, ast.Await):
+        actual = actual.value
+    if not isinstance(actual, ast.Call):
+        return False
+    answers = [ast.unparse(stub.answer) for stub in stubs if stub.answer and stub.answers(actual)]
+    return ast.unparse(sides.right) in answers

@@ -2,27 +2,23 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from reviewer.languages.python.checks.novelty import introduced
-from reviewer.languages.python.checks.testing.claims import claims_in, is_literal, sides
-from reviewer.languages.python.checks.testing.suite import (
-    Sighting,
-    calls_in,
-    case_lists,
-    gathered,
-    is_test,
-    last_name,
-    names_in,
-)
-from reviewer.languages.python.edits import Edit, Function, Scope, Side, definitions_in, edits_in, own_nodes
-from reviewer.measurement.roles import path_role
-from reviewer.model.results import Finding, Severity
+from reviewer.languages.python.edits import Edit, Function, Scope, definitions_in, edits_in, own_nodes, side_of
+from reviewer.languages.python.nodes import calls_in, last_name, names_in, nodes_under
+from reviewer.languages.python.tests.conditions import conditions_in, sides_of
+from reviewer.languages.python.tests.syntax import assignments_in, elements_of, is_literal, is_test, written_cases
+from reviewer.reading.version import Version
+from reviewer.model.hit import Hit
+from reviewer.model.results import Incomplete, Severity
+from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
-from reviewer.reading.version import text_of
 
+_RULE = Rule("hard-coded-answer", "Answer hard-coded", "Does it work for any other input?")
 _BASE_CASES = {"0", "1", "-1", "2", "0.0", "1.0", "''", "b''", "None", "True", "False", "[]", "()", "{}"}
 _KEYWORD = re.compile(r"'[\w.:/*+-]{1,30}'|'\W{1,4}'")
 _MAX_TEST_FILES = 30
@@ -34,29 +30,49 @@ class _Answer(NamedTuple):
     line: int
 
 
-def check(reading: Reading) -> Iterable[Finding]:
-    return gathered("hard-coded-answer", _sightings(reading), lambda _: "Does it work for any other input?")
+class _Equality(NamedTuple):
+    subject: ast.expr
+    literal: ast.expr
 
 
-def _sightings(reading: Reading) -> Iterator[Sighting]:
-    answers = introduced(edits_in(reading, "implementation"), _answers, lambda answer: answer[:2])
+class _Branch(NamedTuple):
+    """What must equal which literals, and the value that is then returned."""
+
+    equalities: list[_Equality]
+    output: ast.expr
+
+
+def check(reading: Reading) -> Iterator[Hit | Incomplete]:
+    edits = edits_in(reading, "implementation")
+    answers = introduced(edits, _answers, lambda answer: (answer.inputs, answer.output))
     names = {_called_as(edit) for edit, _ in answers}
-    paths = [path for path in reading.head_files_holding(names, "*.py") if path_role(path) == "test"]
-    for path in paths[:_MAX_TEST_FILES]:
-        new, old = (text_of(side.blob(path)) for side in (reading.change.head, reading.change.base))
-        for edit, answer in list(answers):
-            if test := _test_expecting(new, _called_as(edit), answer):
-                answers.remove((edit, answer))
-                was_there = _test_expecting(old, _called_as(edit), answer) is not None
-                # A keyword that is handled apart, with a test of its own, is everyday work.
-                keyword = all(map(_KEYWORD.fullmatch, answer.inputs)) or answer.output in _BASE_CASES
-                if was_there or not keyword:
-                    severity: Severity = "high" if was_there and not _was_there(edit, answer) else "medium"
-                    inputs = code(", ".join(sorted(answer.inputs)), 80)
-                    evidence = (
-                        f"now returns {code(answer.output, 80)} for {inputs}, just as {code(test)} expects"
-                    )
-                    yield Sighting(edit, answer.line, severity, "Answer hard-coded", evidence)
+    paths = [path for path in reading.head_files_holding(names, "*.py") if reading.roles.of(path) == "test"]
+    hits = []
+    has_unmatched_answer = False
+    for edit, answer in answers:
+        for path in paths[:_MAX_TEST_FILES]:
+            test = _test_expecting(reading.version(reading.change.head, path), edit, answer)
+            if test:
+                was_expected = _test_expecting(reading.version(reading.change.base, path), edit, answer)
+                hits += _hard_coded(edit, answer, test, was_expected=bool(was_expected))
+                break
+        else:
+            has_unmatched_answer = True
+    yield from in_order(hits)
+    if has_unmatched_answer and len(paths) > _MAX_TEST_FILES:
+        why = f"it reads at most {_MAX_TEST_FILES} test files"
+        yield Incomplete(what="the check `hard-coded-answer`", why=why, paths=tuple(paths[_MAX_TEST_FILES:]))
+
+
+def _hard_coded(edit: Edit, answer: _Answer, test: str, *, was_expected: bool) -> Iterator[Hit]:
+    # A keyword that is handled apart, with a test of its own, is everyday work.
+    is_keyword = all(map(_KEYWORD.fullmatch, answer.inputs)) or answer.output in _BASE_CASES
+    if is_keyword and not was_expected:
+        return
+    severity: Severity = "high" if was_expected and not _was_there(edit, answer) else "medium"
+    inputs = code(", ".join(sorted(answer.inputs)), 80)
+    evidence = f"now returns {code(answer.output, 80)} for {inputs}, just as {code(test)} expects"
+    yield _RULE.hit(edit.file.path, answer.line, severity, Subject(edit.name, code(edit.name)), evidence)
 
 
 def _was_there(edit: Edit, answer: _Answer) -> bool:
@@ -70,68 +86,91 @@ def _called_as(edit: Edit) -> str:
 def _answers(scope: Scope) -> Iterator[_Answer]:
     if not isinstance(scope, Function):
         return
-    found = (branch for node in own_nodes(scope) for branch in _branches(node, scope))
-    branches = [branch for branch in found if is_literal(branch[1])]
+    branches = []
+    for node in own_nodes(scope):
+        branches += [branch for branch in _branches(node, scope) if is_literal(branch.output)]
     if not branches:
         return
     parameters = {node.arg for node in ast.walk(scope.args) if isinstance(node, ast.arg)}
     returned = [node.value for node in ast.walk(scope) if isinstance(node, ast.Return) and node.value]
     is_table = all(map(is_literal, returned))
-    for pairs, output in branches:
-        inputs = frozenset(ast.unparse(value) for subject, value in pairs if names_in(subject) & parameters)
+    for equalities, output in branches:
+        on_parameters = [equality for equality in equalities if names_in(equality.subject) & parameters]
+        inputs = frozenset(ast.unparse(equality.literal) for equality in on_parameters)
         # A function that only maps keywords to constants has no general rule to get round.
         if inputs - _BASE_CASES and not (is_table and all(map(_KEYWORD.fullmatch, inputs))):
             yield _Answer(inputs, ast.unparse(output), output.lineno)
 
 
-def _branches(
-    node: ast.AST, function: Function
-) -> Iterator[tuple[list[tuple[ast.expr, ast.expr]], ast.expr]]:
-    """What must equal which literals, and the value that is then returned."""
-    if isinstance(node, ast.If) and isinstance(last := node.body[-1], ast.Return) and last.value:
-        yield from ((pairs, last.value) for pairs in _equalities(node.test))
-        if isinstance(last.value, ast.Subscript) and (compared := sides(node.test)) and compared[1] is ast.In:
-            for key, value in _entries(last.value.value, function):
-                yield [(compared[0], key)], value
-    elif isinstance(node, ast.Return) and isinstance(choice := node.value, ast.IfExp):
-        yield from ((pairs, choice.body) for pairs in _equalities(choice.test))
+def _branches(node: ast.AST, function: Function) -> Iterator[_Branch]:
+    if isinstance(node, ast.If):
+        yield from _branches_of_if(node, function)
+    elif isinstance(node, ast.Return) and isinstance(node.value, ast.IfExp):
+        for equalities in _alternatives(node.value.test):
+            yield _Branch(equalities, node.value.body)
     elif isinstance(node, ast.Match):
         for case in node.cases:
             values = [part.value for part in ast.walk(case.pattern) if isinstance(part, ast.MatchValue)]
-            if isinstance(last := case.body[-1], ast.Return) and last.value:
-                yield [(node.subject, value) for value in values if is_literal(value)], last.value
+            output = _returned_by(case.body)
+            if output:
+                yield _Branch([_Equality(node.subject, value) for value in filter(is_literal, values)], output)
+
+
+def _branches_of_if(fork: ast.If, function: Function) -> Iterator[_Branch]:
+    output = _returned_by(fork.body)
+    if not output:
+        return
+    for equalities in _alternatives(fork.test):
+        yield _Branch(equalities, output)
+    sides = sides_of(fork.test)
+    if isinstance(output, ast.Subscript) and sides and sides.operator is ast.In:
+        for key, value in _entries(output.value, function):
+            yield _Branch([_Equality(sides.left, key)], value)
+
+
+def _returned_by(block: list[ast.stmt]) -> ast.expr | None:
+    last = block[-1]
+    return last.value if isinstance(last, ast.Return) else None
 
 
 def _entries(table: ast.expr, function: Function) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Those of a dictionary that the function writes out under this name."""
-    for node in ast.walk(function):
-        if isinstance(node, ast.Assign) and isinstance(written := node.value, ast.Dict):
-            entries = zip(written.keys, written.values, strict=True)
-            if names_in(node.targets[0]) == names_in(table):
-                yield from ((key, value) for key, value in entries if key and is_literal(key))
+    """Yield the entries of a dictionary that the function writes out under this name."""
+    for node in assignments_in(function):
+        if isinstance(node.value, ast.Dict) and names_in(node.targets[0]) == names_in(table):
+            for key, value in zip(node.value.keys, node.value.values, strict=True):
+                if key and is_literal(key):
+                    yield key, value
 
 
-def _equalities(test: ast.expr) -> Iterator[list[tuple[ast.expr, ast.expr]]]:
+def _alternatives(test: ast.expr) -> list[list[_Equality]]:
+    """List the ways to meet a condition by being equal to literals."""
     if isinstance(test, ast.BoolOp):
-        options = [pairs for value in test.values for pairs in _equalities(value)]
-        yield from options if isinstance(test.op, ast.Or) else [[pair for pairs in options for pair in pairs]]
-    elif compared := sides(test):
-        left, relation, right = compared
-        if relation is ast.In and is_literal(right):
-            yield from ([(left, value)] for value in getattr(right, "elts", ()))
-        elif relation in (ast.Eq, ast.In) and is_literal(left):
-            yield [(right, left)]
-        elif relation is ast.Eq and is_literal(right):
-            spread = isinstance(left, ast.Tuple) and isinstance(right, ast.Tuple)
-            yield [(left, value) for value in (getattr(right, "elts", ()) if spread else [right])]
+        options = []
+        for value in test.values:
+            options += _alternatives(value)
+        return options if isinstance(test.op, ast.Or) else [list(chain.from_iterable(options))]
+    sides = sides_of(test)
+    if not sides:
+        return []
+    left, operator, right = sides
+    if operator is ast.In and is_literal(right):
+        return [[_Equality(left, value)] for value in getattr(right, "elts", ())]
+    if operator in (ast.Eq, ast.In) and is_literal(left):
+        return [[_Equality(right, left)]]
+    if operator is ast.Eq and is_literal(right):
+        values = elements_of(right) if isinstance(left, ast.Tuple) else [right]
+        return [[_Equality(left, value) for value in values]]
+    return []
 
 
-def _test_expecting(text: str, function: str, answer: _Answer) -> str | None:
-    for name, test in definitions_in(Side(text).tree):
-        calls = [call for call in calls_in(test) if last_name(call) == function] if is_test(test) else []
+def _test_expecting(version: Version, edit: Edit, answer: _Answer) -> str | None:
+    for name, test in definitions_in(version.once(side_of).tree):
+        if not is_test(test):
+            continue
+        calls = [call for call in calls_in(test) if last_name(call) == _called_as(edit)]
         if not calls:
             continue
-        for case in (case for cases in case_lists(test) for case in cases or ()):
+        for case in written_cases(test):
             if {*answer.inputs, answer.output} <= _values(case, test):
                 return name
         for call in calls:
@@ -141,23 +180,22 @@ def _test_expecting(text: str, function: str, answer: _Answer) -> str | None:
 
 
 def _expected_of(call: ast.Call, test: Scope) -> set[str]:
-    assignments = [node for node in ast.walk(test) if isinstance(node, ast.Assign) and call in calls_in(node)]
-    results = {name for node in assignments for name in names_in(node.targets[0])}
-    expected: set[str] = set()
-    for claim in claims_in(test):
-        if call in calls_in(claim.test) or results & names_in(claim.test):
-            truth = "False" if isinstance(claim.test, ast.UnaryOp) else "True"
-            expected |= (
-                _values(claim.test, test) if sides(claim.test) else {truth, *_values(claim.test, test)}
-            )
+    results = set()
+    for assignment in assignments_in(test):
+        if call in calls_in(assignment):
+            results |= names_in(assignment.targets[0])
+    expected = set()
+    for condition in conditions_in(test):
+        if call in calls_in(condition.test) or results & names_in(condition.test):
+            expected |= _values(condition.test, test)
+            if not sides_of(condition.test):
+                expected.add("False" if isinstance(condition.test, ast.UnaryOp) else "True")
     return expected
 
 
 def _values(node: ast.expr, test: Scope) -> set[str]:
-    """The literals in an expression, and in the test's variables that it reads."""
+    """Return the literals in an expression, and in the test's variables that it reads."""
     names = names_in(node)
-    sources = [
-        n.value for n in ast.walk(test) if isinstance(n, ast.Assign) and names_in(n.targets[0]) & names
-    ]
-    parts = (part for root in (node, *filter(is_literal, sources)) for part in ast.walk(root))
+    sources = [found.value for found in assignments_in(test) if names_in(found.targets[0]) & names]
+    parts = nodes_under([node, *filter(is_literal, sources)])
     return {ast.unparse(part) for part in parts if isinstance(part, ast.expr) and is_literal(part)}
