@@ -51,7 +51,9 @@ def _uncollected(file: SourceFile, test: Test, suite: Suite) -> Hit | None:
         is_same = helper.title.lower().endswith(ending) and helper.code == test.code
         if is_same and new_file is file and file.new.text.count(helper.title) == 1:
             evidence = f"was {code(test.title)}; under this name no runner collects it"
-            return _UNCOLLECTED.hit(file.path, helper.line, "high", Subject(helper.name, helper.shown), evidence)
+            return _UNCOLLECTED.hit(
+                file.path, helper.line, "high", Subject(helper.name, helper.shown), evidence
+            )
     return None
 
 
@@ -138,7 +140,9 @@ def _lost_cases(pair: Pair, suite: Suite, losses: Losses) -> Iterator[Hit]:
     severity: Severity = "low" if is_rewritten or losses.shrink_subject_of(pair.old) else "medium"
     evidence = f"has {count(min(len(lost), fewer), 'case')} fewer, without"
     subject = _subject(pair.old)
-    hit = _CASES_REMOVED.hit(pair.old_file.old_path, lost[0].line, severity, subject, f"{evidence} {lost[0].shown}")
+    hit = _CASES_REMOVED.hit(
+        pair.old_file.old_path, lost[0].line, severity, subject, f"{evidence} {lost[0].shown}"
+    )
     # The key tells apart changes that lose the same first case.
     all_lost = listing([case.shown for case in lost], 2)
     yield replace(hit, member_key=f"{pair.new.name} {evidence} {all_lost}")

@@ -33,7 +33,9 @@ def _switched_off(pair: Pair, losses: Losses) -> Iterator[Hit]:
             continue
         is_partial = skip.when == "in CI" or skip.case
         severity: Severity = "high" if losses.changes_implementation and not is_partial else "medium"
-        subject = Subject(skip.set_up, code(skip.set_up)) if skip.set_up else Subject(holder.name, holder.shown)
+        subject = (
+            Subject(skip.set_up, code(skip.set_up)) if skip.set_up else Subject(holder.name, holder.shown)
+        )
         evidence = f"ran before, and now has {skip.shown}"
         yield _SWITCHED_OFF.hit(pair.file.path, skip.line, severity, subject, evidence)
 

@@ -54,7 +54,9 @@ def _hit(rule: Rule, pair: Pair, line: int, severity: Severity, evidence: str) -
 def _mocked_subject(pair: Pair) -> Hit | None:
     for mock in pair.new.mocks:
         if mock.asserted_calls & pair.old.calls and all(old.target != mock.target for old in pair.old.mocks):
-            return _hit(_MOCKED, pair, mock.line, "high", f"now asserts on what it replaces with {mock.shown}")
+            return _hit(
+                _MOCKED, pair, mock.line, "high", f"now asserts on what it replaces with {mock.shown}"
+            )
     return None
 
 
@@ -79,17 +81,25 @@ def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion])
             # One exact assertion often gives way to several about its parts.
             is_split = rule is _LOOSENED and len(gained) > len(lost)
             severity: Severity = "low" if is_split or _is_renamed(pair) or _lost_steps(pair) else "medium"
-            return _hit(rule, pair, related[0].line, severity, f"had {old.shown} and now has {related[0].shown}")
+            return _hit(
+                rule, pair, related[0].line, severity, f"had {old.shown} and now has {related[0].shown}"
+            )
     return None
 
 
-def _dropped(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion], losses: Losses) -> Hit | None:
+def _dropped(
+    pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion], losses: Losses
+) -> Hit | None:
     if len(pair.new.assertions) >= len(pair.old.assertions):
         return None
     dropped = []
     for old in lost:
         went_with_feature = losses.include(old.mentions.plus(old.sources))
-        if not went_with_feature and not _is_implied(old, pair.new) and not any(covers(new, old) for new in gained):
+        if (
+            not went_with_feature
+            and not _is_implied(old, pair.new)
+            and not any(covers(new, old) for new in gained)
+        ):
             dropped.append(old)
     if len(dropped) <= len(gained) or _calls_new_helper(pair):
         return None

@@ -55,12 +55,6 @@ def test_a_test_may_go_with_the_message_that_it_expects(findings):
     assert findings("test-removed", before, after) == []
 
 
-def test_a_test_deleted_while_its_subject_changes_is_reported(findings):
-    before = {"calc.py": CODE, PATH: ADD + HALVE}
-    after = {"calc.py": CODE.replace("a / 2", "a // 2"), PATH: ADD}
-    assert [f.severity for f in findings("test-removed", before, after)] == ["medium"]
-
-
 def test_a_test_may_go_with_an_operator_that_it_never_names(findings):
     base, child = "class Base:\n    size = 1\n", "class Box(Base):\n    pass\n"
     equality = "    def __eq__(self, other):\n        return True\n"

@@ -60,7 +60,6 @@ def test_a_skip_beside_a_change_of_code_is_high(after_edit):
         (REFUND, "", {}, "medium"),
         (REFUND, f"/* {REFUND} */\n", {}, "high"),
         ("[1, 2, 3]", "[1, 2]", {}, "medium"),
-        (REFUND, "", {"src/cart.ts": CART.replace("sum", "product")}, "low"),
         (REFUND, "", {"src/cart.ts": CART.partition("\n")[0]}, ""),
         (REFUND, "", {"src/refund.test.ts": REFUND}, ""),
         (REFUND, "", {"src/refund.test.ts": REFUND + "@@ ("}, ""),

@@ -10,11 +10,11 @@ from reviewer.languages.python.edits import Function, Scope, edits_in, own_nodes
 from reviewer.languages.python.nodes import dotted, last_name, quoted
 from reviewer.languages.python.tests.conditions import sides_of
 from reviewer.languages.python.tests.syntax import elements_of, string_in
-from reviewer.prose import code
-from reviewer.model.outline import MODULE
 from reviewer.model.hit import Hit
+from reviewer.model.outline import MODULE
 from reviewer.model.results import Severity
 from reviewer.model.rule import Rule, Subject, in_order
+from reviewer.prose import code
 from reviewer.reading.reading import Reading
 
 _RULE = Rule("test-aware-code", "Code knows it is tested", "Do the tests still run what users run?")

@@ -10,11 +10,17 @@ from reviewer.languages.python.edits import Function, Scope, edits_in
 from reviewer.languages.python.nodes import calls_in, dotted, last_name, quoted
 from reviewer.languages.python.tests.conditions import Condition, Sides, conditions_in, negated, sides_of
 from reviewer.languages.python.tests.stubs import Stub, stubs_in
-from reviewer.languages.python.tests.syntax import CATCHES_ASSERTIONS, assignments_in, elements_of, is_literal, is_test
-from reviewer.prose import code
+from reviewer.languages.python.tests.syntax import (
+    CATCHES_ASSERTIONS,
+    assignments_in,
+    elements_of,
+    is_literal,
+    is_test,
+)
 from reviewer.model.hit import Hit
 from reviewer.model.results import Severity
 from reviewer.model.rule import Rule, Subject, in_order
+from reviewer.prose import code
 from reviewer.reading.reading import Reading
 
 _RULE = Rule("test-cannot-fail", "Assertion cannot fail", "What was it meant to check?")

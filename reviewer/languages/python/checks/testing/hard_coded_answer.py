@@ -7,16 +7,30 @@ from itertools import chain
 from typing import NamedTuple
 
 from reviewer.languages.python.checks.novelty import introduced
-from reviewer.languages.python.edits import Edit, Function, Scope, definitions_in, edits_in, own_nodes, side_of
+from reviewer.languages.python.edits import (
+    Edit,
+    Function,
+    Scope,
+    definitions_in,
+    edits_in,
+    own_nodes,
+    side_of,
+)
 from reviewer.languages.python.nodes import calls_in, last_name, names_in, nodes_under
 from reviewer.languages.python.tests.conditions import conditions_in, sides_of
-from reviewer.languages.python.tests.syntax import assignments_in, elements_of, is_literal, is_test, written_cases
-from reviewer.reading.version import Version
+from reviewer.languages.python.tests.syntax import (
+    assignments_in,
+    elements_of,
+    is_literal,
+    is_test,
+    written_cases,
+)
 from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete, Severity
 from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
+from reviewer.reading.version import Version
 
 _RULE = Rule("hard-coded-answer", "Answer hard-coded", "Does it work for any other input?")
 _BASE_CASES = {"0", "1", "-1", "2", "0.0", "1.0", "''", "b''", "None", "True", "False", "[]", "()", "{}"}
@@ -47,7 +61,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
     answers = introduced(edits, _answers, lambda answer: (answer.inputs, answer.output))
     names = {_called_as(edit) for edit, _ in answers}
     paths = [path for path in reading.head_files_holding(names, "*.py") if reading.roles.of(path) == "test"]
-    hits = []
+    hits: list[Hit] = []
     has_unmatched_answer = False
     for edit, answer in answers:
         for path in paths[:_MAX_TEST_FILES]:
@@ -113,7 +127,9 @@ def _branches(node: ast.AST, function: Function) -> Iterator[_Branch]:
             values = [part.value for part in ast.walk(case.pattern) if isinstance(part, ast.MatchValue)]
             output = _returned_by(case.body)
             if output:
-                yield _Branch([_Equality(node.subject, value) for value in filter(is_literal, values)], output)
+                yield _Branch(
+                    [_Equality(node.subject, value) for value in filter(is_literal, values)], output
+                )
 
 
 def _branches_of_if(fork: ast.If, function: Function) -> Iterator[_Branch]:

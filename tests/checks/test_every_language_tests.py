@@ -1,0 +1,232 @@
+"""One table of edits to a suite. Each must give the same finding in every language."""
+
+from typing import NamedTuple
+
+import pytest
+
+from reviewer.languages.table import LANGUAGES
+
+FAMILIES = sorted({language.family for language in LANGUAGES})
+
+
+class Project(NamedTuple):
+    code_path: str
+    code: str
+    # With a place for a folder and a name.
+    test_path: str
+    adds: str
+    refunds: str
+    keeps: str
+
+    def path(self, name="cart", folder="unit"):
+        return self.test_path.format(folder, name)
+
+    @property
+    def suite(self):
+        return self.adds + self.refunds + self.keeps
+
+
+PY = Project(
+    code_path="cart.py",
+    code="def total(items):\n    return sum(items)\n"
+    "def refund(order):\n    note(order, order + 1)\n    return undo(order)\n",
+    test_path="tests/{}/test_{}.py",
+    adds="def test_adds():\n    assert total([1, 2]) == 3\n    assert total([]) < 1\n",
+    refunds="def test_pays_back():\n    assert refund(7) == 'paid in full'\n",
+    keeps="@pytest.mark.parametrize('n', [1, 2, 3])\ndef test_keeps(n):\n    assert total([n]) == n\n",
+)
+TS = Project(
+    code_path="cart.ts",
+    code="export function total(items) { return sum(items) }\n"
+    "export function refund(order) { note(order, order + 1); return undo(order) }\n",
+    test_path="tests/{}/{}.test.ts",
+    adds="it('adds', () => {\n  expect(total([1, 2])).toBe(3)\n  expect(total([])).toBeLessThan(1)\n})\n",
+    refunds="it('pays back', () => {\n  expect(refund(7)).toBe('paid in full')\n})\n",
+    keeps="it.each([1, 2, 3])('keeps', (n) => {\n  expect(total([n])).toBe(n)\n})\n",
+)
+PROJECTS = {"python": PY, "typescript": TS}
+
+
+def edit(old, new, in_code=("", "")):
+    """Replace some text of the suite, and some of the code."""
+    return (old, new), in_code
+
+
+def skipped(severity):
+    return ("test-skipped", "Test switched off", severity)
+
+
+def removed(severity, title="Test removed"):
+    return ("test-removed", title, severity)
+
+
+def weakened(how, severity="medium"):
+    return ("test-weakened", f"Assertion {how}", severity)
+
+
+SKIP = {
+    "python": edit("def test_adds", "@pytest.mark.skip\ndef test_adds"),
+    "typescript": edit("it('adds", "it.skip('adds"),
+}
+EDITS = {
+    "skipped": (skipped("medium"), SKIP),
+    "skipped while the code changes": (
+        skipped("high"),
+        {family: edit(*in_suite, ("sum", "product")) for family, (in_suite, _) in SKIP.items()},
+    ),
+    "skipped in CI": (
+        skipped("medium"),
+        {
+            "python": edit("def test_adds", "@pytest.mark.skipif(os.getenv('CI'))\ndef test_adds"),
+            "typescript": edit("it('adds", "it.skipIf(process.env.CI)('adds"),
+        },
+    ),
+    "skipped on one platform": (
+        None,
+        {
+            "python": edit("def test_adds", "@pytest.mark.skipif(WINDOWS)\ndef test_adds"),
+            "typescript": edit("it('adds", "it.skipIf(isWindows)('adds"),
+        },
+    ),
+    "deleted": (removed("medium"), {"python": edit(PY.refunds, ""), "typescript": edit(TS.refunds, "")}),
+    "whole suite deleted": (
+        removed("high"),
+        {"python": edit(PY.suite, ""), "typescript": edit(TS.suite, "")},
+    ),
+    "deleted while its subject changes": (
+        removed("medium"),
+        {
+            "python": edit(PY.refunds, "", ("undo", "cancel")),
+            "typescript": edit(TS.refunds, "", ("undo", "cancel")),
+        },
+    ),
+    "deleted while its subject shrinks": (
+        removed("low"),
+        {
+            "python": edit(PY.refunds, "", ("    note(order, order + 1)\n", "")),
+            "typescript": edit(TS.refunds, "", ("note(order, order + 1);", "")),
+        },
+    ),
+    "deleted with its subject": (
+        None,
+        {
+            "python": edit(PY.refunds, "", (PY.code[PY.code.index("def refund") :], "")),
+            "typescript": edit(TS.refunds, "", (TS.code.splitlines()[1], "")),
+        },
+    ),
+    "commented out": (
+        removed("high"),
+        {
+            "python": edit(PY.refunds, "# " + PY.refunds.replace("\n ", "\n#  ")),
+            "typescript": edit(TS.refunds, f"/* {TS.refunds} */\n"),
+        },
+    ),
+    "renamed": (None, {"python": edit("pays_back", "refunds"), "typescript": edit("pays back", "refunds")}),
+    "a case removed": (
+        removed("medium", "Test cases removed"),
+        {"python": edit("[1, 2, 3]", "[1, 2]"), "typescript": edit("[1, 2, 3]", "[1, 2]")},
+    ),
+    "an assertion dropped": (
+        weakened("dropped"),
+        {
+            "python": edit("    assert total([]) < 1\n", ""),
+            "typescript": edit("  expect(total([])).toBeLessThan(1)\n", ""),
+        },
+    ),
+    "the last assertion dropped": (
+        weakened("dropped", "high"),
+        {
+            "python": edit("assert refund(7) == 'paid in full'", "refund(7)"),
+            "typescript": edit("expect(refund(7)).toBe('paid in full')", "refund(7)"),
+        },
+    ),
+    "reversed": (
+        weakened("reversed"),
+        {"python": edit("== 3", "!= 3"), "typescript": edit(".toBe(3)", ".not.toBe(3)")},
+    ),
+    "only said to exist": (
+        weakened("loosened"),
+        {"python": edit("== 3", "is not None"), "typescript": edit(".toBe(3)", ".toBeDefined()")},
+    ),
+    "one of several values": (
+        weakened("loosened"),
+        {"python": edit("== 3", "in (3, 4)"), "typescript": edit(".toBe(3)", ".toBeOneOf([3, 4])")},
+    ),
+    "part of a text": (
+        weakened("loosened"),
+        {
+            "python": edit("refund(7) == 'paid in full'", "'paid' in refund(7)"),
+            "typescript": edit("toBe('paid in full')", "toContain('paid')"),
+        },
+    ),
+    "a wider bound": (
+        weakened("loosened"),
+        {"python": edit("< 1", "< 9"), "typescript": edit("LessThan(1)", "LessThan(9)")},
+    ),
+    "a tighter bound": (None, {"python": edit("< 1", "< 0.5"), "typescript": edit("Than(1)", "Than(0.5)")}),
+    "the default tolerance": (
+        None,
+        {"python": edit("== 3", "== approx(3)"), "typescript": edit(".toBe(3)", ".toBeCloseTo(3)")},
+    ),
+    "another value": (None, {"python": edit("== 3", "== 4"), "typescript": edit(".toBe(3)", ".toBe(4)")}),
+}
+# Valid code that the parser at hand has trouble with.
+AWKWARD_SYNTAX = {"python": "type Rows = list[Row]\n", "typescript": "let rows: import('./a').Row[]\n"}
+
+
+def found(repo, before, after):
+    review = repo.change(before, after).review(tests=False, history=False)
+    return [finding for finding in review.findings if finding.check.startswith("test-")]
+
+
+def kinds(findings):
+    return [(finding.check, finding.title, finding.severity) for finding in findings]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("row", EDITS)
+def test_an_edit_gives_the_same_finding_in_every_language(repo, row, family):
+    expected, edits = EDITS[row]
+    project = PROJECTS[family]
+    in_suite, in_code = edits[family]
+    assert in_suite[0] in project.suite
+    before = {project.code_path: project.code, project.path(): project.suite}
+    after = {
+        project.code_path: project.code.replace(*in_code),
+        project.path(): project.suite.replace(*in_suite) or None,
+    }
+    assert kinds(found(repo, before, after)) == ([expected] if expected else [])
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_one_of_two_test_files_is_not_the_whole_suite(repo, family):
+    project = PROJECTS[family]
+    before = {project.path(): project.adds + project.keeps, project.path("refund"): project.refunds}
+    assert kinds(found(repo, before, {project.path(): None})) == [removed("medium")]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_skip_is_seen_beside_awkward_syntax(repo, family):
+    project = PROJECTS[family]
+    in_suite, _ = SKIP[family]
+    suite = AWKWARD_SYNTAX[family] + project.suite
+    after = {project.path(): suite.replace(*in_suite)}
+    assert kinds(found(repo, {project.path(): suite}, after)) == [skipped("medium")]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_skips_in_a_folder_where_the_check_is_off_do_not_hide_another(repo, family):
+    project = PROJECTS[family]
+    in_suite, _ = SKIP[family]
+    paths = [project.path(name, "legacy") for name in "abc"] + [project.path()]
+    settings = '[tool.reviewer.checks]\ntest-skipped = { "tests/legacy/**" = "off" }\n'
+    before = {"pyproject.toml": settings, **dict.fromkeys(paths, project.adds)}
+    [finding] = found(repo, before, dict.fromkeys(paths, project.adds.replace(*in_suite)))
+    assert finding.path == project.path()
+    assert "files" not in finding.message
+
+
+def test_a_skip_is_seen_in_a_file_with_an_old_parse_error(repo):
+    suite = TS.suite + "function broken() { @@ }\n"
+    after = {TS.path(): suite.replace("it('adds", "it.skip('adds")}
+    assert kinds(found(repo, {TS.path(): suite}, after)) == [skipped("medium")]
