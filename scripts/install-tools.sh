@@ -16,10 +16,13 @@ POSTGRES=18.6
 GIT=2.56.0 # For reftable, which needs 2.45.
 PYTHONS="3.11 3.14"
 MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
+# The commit of each release. tests/releases runs them all beside the new code.
+RELEASES="1b01cb3"
 
 root="$(cd "$(dirname "$0")/.." && pwd)"
-tools="$root/.tools"
-mkdir -p "$tools/bin"
+mkdir -p "$root/.tools/bin"
+# Environments record their own path, which must outlast a checkout that only links to the folder.
+tools="$(cd "$root/.tools" && pwd -P)"
 PATH="$tools/bin:$PATH"
 
 fail() {
@@ -96,6 +99,29 @@ for file in ["model.safetensors", *(name + ".json" for name in settings)]:
     mv "$folder.partial" "$folder"
 }
 
+# from_history COMMIT. It installs a built copy, so nothing in it points into this checkout.
+from_history() {
+    folder="$tools/releases/$1"
+    uv="$root/.venv/bin/uv"
+    # The tests compare fingerprints, so the release runs on the same Python as the new code.
+    python="$root/.venv/bin/python"
+    [ -x "$uv" ] || make --silent -C "$root" .venv/installed >&2
+    [ "$(cat "$folder/installed" 2>/dev/null)" = "$("$python" --version)" ] && return
+    git -C "$root" cat-file -e "$1^{commit}" 2>/dev/null ||
+        fail "The release $1 is not in this clone's history. In a shallow clone, run: git fetch --unshallow"
+    echo "Installing the release $1" >&2
+    rm -rf "$folder"
+    mkdir -p "$folder/source"
+    git -C "$root" archive "$1" | tar -x -C "$folder/source"
+    "$uv" venv --quiet --python "$python" "$folder/venv" >&2 ||
+        fail "uv could not make an environment for the release $1."
+    # From its own folder, since uv splits the path of a constraints file at spaces.
+    "$uv" pip install --quiet --compile-bytecode --python "$folder/venv/bin/python" \
+        --directory "$folder/source" --constraint constraints.txt '.[app,bench]' >&2 ||
+        fail "uv could not install the release $1."
+    "$python" --version >"$folder/installed"
+}
+
 install_node
 from_npm emulate "$EMULATE"
 ln -sf ../npm/node_modules/.bin/emulate "$tools/bin/"
@@ -119,3 +145,6 @@ for version in $PYTHONS; do
 done
 from_debian ip iproute2
 from_debian chromium chromium
+for commit in $RELEASES; do
+    from_history "$commit"
+done

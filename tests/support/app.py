@@ -29,7 +29,7 @@ class Process:
         self.start()
 
     def start(self):
-        command = [sys.executable, "-m", "reviewer", "app", *self.arguments, f"--port={self.port}"]
+        command = [self._app.python, "-m", "reviewer", "app", *self.arguments, f"--port={self.port}"]
         with self.log_file.open("a") as log:
             self.popen = subprocess.Popen(
                 command, env=self._app.environ, cwd=self._app.folder, stdout=log, stderr=log, process_group=0
@@ -53,6 +53,8 @@ class Process:
 
 class App:
     """Its first process is the one that takes deliveries."""
+
+    python = sys.executable
 
     def __init__(self, folder, emulator, git_server, **settings):
         self.folder, self.data, self.processes = folder, folder / "app data", []

@@ -1,12 +1,14 @@
 """Finds what scripts/install-tools.sh installs. Without it a test skips, except in CI, where it fails."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-TOOLS = Path(__file__).resolve().parents[2] / ".tools"
+ROOT = Path(__file__).resolve().parents[2]
+TOOLS = ROOT / ".tools"
 
 
 def search_path() -> str:
@@ -26,6 +28,17 @@ def require_npm_file(path: str) -> Path:
 def require_model(name: str = "SmolLM2-135M-Instruct") -> Path:
     folder = TOOLS / "models" / name
     return folder if folder.is_dir() else _missing(name)
+
+
+def released_commits() -> list[str]:
+    script = (ROOT / "scripts" / "install-tools.sh").read_text()
+    return re.findall(r'^RELEASES="(.+)"$', script, re.MULTILINE)[0].split()
+
+
+def require_release(commit: str) -> Path:
+    """A folder that holds the release's `source`, and the `venv` that it is installed in."""
+    folder = TOOLS / "releases" / commit
+    return folder if (folder / "installed").is_file() else _missing(f"The release {commit}")
 
 
 def _missing(name: str):
