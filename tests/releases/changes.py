@@ -83,8 +83,9 @@ PYTHON = [
     (
         "shop/silenced$f.py",
         "",
-        "def quiet$n(x):\n    return x\n",
-        "def quiet$n(x):\n    return gone$n  # reviewer: ignore[undefined-name]\n",
+        "def quiet$n(x):\n    x.ring($n)\n",
+        "def quiet$n(x):\n    try:\n        x.ring($n)\n"
+        "    except Exception:  # reviewer: ignore[error-swallowed]\n        pass\n",
     ),
     ("shop/broken$f.py", "", "a$n = 1\n", "a$n = (\n"),
     ("debug_thing$f.py", "", "", "print($n)\n"),
@@ -120,7 +121,7 @@ PYTHON = [
         "def test_mocked$n():\n    with patch('shop.core.price', return_value=5):\n"
         "        assert core.price(9$n) == 5\n",
     ),
-    ("tests/test_vacuous$f.py", PYTEST, "", "def test_vacuous$n():\n    assert len(str($n)) >= 0\n"),
+    ("tests/test_always_true$f.py", PYTEST, "", "def test_always_true$n():\n    assert len(str($n)) >= 0\n"),
     (
         ".github/workflows/tests$f.yml",
         "on: push\njobs:\n",

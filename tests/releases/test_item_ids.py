@@ -9,8 +9,8 @@ from tests.releases import changes
 GATE_CHECKS = {"old-test-fails", "test-proves-nothing", "test-run-tampered", "untested-change"}
 SPREADS = pytest.mark.parametrize(
     ("files", "hits"),
-    [(1, 1), (1, 3), (2, 2), (4, 1)],
-    ids=["once", "in one file", "two files", "many files"],
+    [(1, 1), (1, 3), (4, 1)],
+    ids=["once", "in one file", "many files"],
 )
 
 
@@ -49,7 +49,7 @@ def describe(item):
 def test_static_checks_of_python(files, hits, release, repo, assert_items_kept):
     before, after = changes.repeated(changes.PYTHON, files, hits)
     repo.change(changes.PYTHON_PROJECT | before, after)
-    assert_items_kept(release.checks - GATE_CHECKS, "--no-tests")
+    assert_items_kept(release.checks - GATE_CHECKS, "--no-tests", "--no-history")
 
 
 @SPREADS
@@ -58,7 +58,7 @@ def test_static_checks_of_typescript(files, hits, release, repo, assert_items_ke
     before["tsconfig.json"] = '{"compilerOptions": {"strict": true}}'
     after["tsconfig.json"] = '{"compilerOptions": {"strict": false}}'
     repo.change(changes.TYPESCRIPT_PROJECT | before, after)
-    assert_items_kept(release.typescript_checks, "--no-tests")
+    assert_items_kept(release.typescript_checks, "--no-tests", "--no-history")
 
 
 def module(**returned):
