@@ -14,20 +14,10 @@ from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 
 _CLEAN_UP = {
-    *("close", "aclose", "cleanup", "clean", "stop", "shutdown", "kill", "terminate", "cancel", "end"),
+    *("close", "aclose", "cleanup", "clean", "stop", "shutdown", "kill", "terminate", "cancel", "cancelled"),
     *("unlink", "rm", "rmtree", "rmdir", "remove", "disconnect", "dispose", "release", "rollback"),
-    *(
-        "teardown",
-        "detach",
-        "flush",
-        "exit",
-        "aexit",
-        "destroy",
-        "quit",
-        "abort",
-        "unregister",
-        "unsubscribe",
-    ),
+    *("teardown", "detach", "flush", "end", "exit", "aexit", "destroy", "quit", "abort"),
+    *("unregister", "unsubscribe"),
 }
 # These go with clean-up, as in `kill(); wait()` and `unlinkSync()`.
 _BESIDE_CLEAN_UP = {"wait", "join", "closed", "sync", "async", "all", "up", "lock"}
@@ -38,14 +28,7 @@ _REPORTING = {
 }
 _SIDE_CHANNEL = {
     *_LOGGING,
-    "print",
-    "telemetry",
-    "analytics",
-    "metrics",
-    "warn",
-    "warning",
-    "error",
-    "exception",
+    *("print", "telemetry", "analytics", "metrics", "warn", "warning", "error", "exception"),
 }
 _PROBES = {
     *("is", "has", "can", "supports", "try", "safe", "safely", "maybe", "probe", "detect", "repr"),
@@ -159,6 +142,7 @@ def _looks_deliberate(swallow: _Swallow) -> bool:
         or _leaves_a_trace(handler.response)
         or _risks_little(handler.attempt)
         or _is_probe(handler)
+        or _is_part_of_closing(handler)
         or _only_reads_in_a_script(swallow)
         or _is_explained(swallow)
     )
@@ -183,6 +167,12 @@ def _is_probe(handler: Handler) -> bool:
         return False
     names = [handler.owner.rpartition(".")[2], *handler.attempt.calls[:1]]
     return any(_PROBES.intersection(words(name)) for name in names)
+
+
+def _is_part_of_closing(handler: Handler) -> bool:
+    """Whether the function is just `close` or the like, and the guarded code speaks of closing too."""
+    name = handler.owner.rpartition(".")[2]
+    return _is_clean_up([name]) and not _CLEAN_UP.isdisjoint(words(handler.attempt.gist))
 
 
 def _only_reads_in_a_script(swallow: _Swallow) -> bool:

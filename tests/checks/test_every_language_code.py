@@ -89,6 +89,8 @@ ROWS = {
     "a sync": added(SWALLOWED, "medium", guarded("order.sync()")),
     "a linter told to hush": added(SWALLOWED, "medium", guarded(response="# noqa")),
     "work with a word of clean-up": added(SWALLOWED, "low", guarded("cancel_order(order)")),
+    "work in a function called close": added(SWALLOWED, "medium", guarded(name="close")),
+    "a farewell in a function called close": added(SWALLOWED, "low", guarded("send('quit')", name="close")),
     "a probe": added(SWALLOWED, "low", guarded("return load(order)", "return 0", "is_loadable")),
     "a script that only reads": added(SWALLOWED, "low", guarded("return load(order)"), "scripts/shop"),
     "a debug line": added(SWALLOWED, "low", guarded(response="log.debug(e)")),
