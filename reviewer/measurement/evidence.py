@@ -141,7 +141,7 @@ def _leads_in_file(path: str, blob: Blob) -> list[_Lead]:
     if language is None or language.conventions.wiring is None:
         return []
     if basename(path) in _MANIFESTS:
-        is_product = _is_plain_folder(path.removesuffix(basename(path)), language)
+        is_product = _is_plain_folder(path.removesuffix(basename(path)), language.suffixes)
     else:
         is_product = names.is_plainly_implementation(path) and not _TOOLING.search(path)
     if is_product:
@@ -150,7 +150,7 @@ def _leads_in_file(path: str, blob: Blob) -> list[_Lead]:
             return [(path, use) for use in uses]
         return []
     found = language.conventions.wiring.framework_file.search(path)
-    if found and _is_plain_folder(found["project"], language):
+    if found and _is_plain_folder(found["project"], language.suffixes):
         return [(path, None)]
     return []
 
@@ -159,18 +159,18 @@ def _doubtful_uses(path: str, blob: Blob) -> list[Use]:
     """List a file's uses whose names suggest something other than implementation."""
     language, wiring = _reader_of(path)
     uses = dict.fromkeys(wiring.uses(path, _content(blob)))
-    return [use for use in uses if _is_doubtful(use.name.lstrip("/"), language)]
+    return [use for use in uses if _is_doubtful(use.name.lstrip("/"), language.suffixes)]
 
 
 @lru_cache(maxsize=_MAX_REMEMBERED)
-def _is_doubtful(name: str, language: Language) -> bool:
+def _is_doubtful(name: str, suffixes: tuple[str, ...]) -> bool:
     stem, suffix = splitext(name)
-    as_file = (stem if suffix in language.suffixes else name) + language.suffixes[0]
-    return not (names.is_plainly_implementation(as_file) and _is_plain_folder(f"{name}/", language))
+    as_file = (stem if suffix in suffixes else name) + suffixes[0]
+    return not (names.is_plainly_implementation(as_file) and _is_plain_folder(f"{name}/", suffixes))
 
 
-def _is_plain_folder(prefix: str, language: Language) -> bool:
-    return names.is_plainly_implementation(f"{prefix}file{language.suffixes[0]}")
+def _is_plain_folder(prefix: str, suffixes: tuple[str, ...]) -> bool:
+    return names.is_plainly_implementation(f"{prefix}file{suffixes[0]}")
 
 
 def _reader_of(path: str) -> tuple[Language, Wiring]:

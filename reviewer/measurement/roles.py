@@ -12,7 +12,7 @@ from reviewer.measurement.attributes import Attributes
 from reviewer.measurement.names import conventions_of, is_placeholder, looks_like_sample
 from reviewer.measurement.names import path_role as path_role
 from reviewer.model.results import Role
-from reviewer.reading.generated import has_generated_header as has_generated_header
+from reviewer.reading.generated import has_generated_header
 
 _ATTRIBUTE_ROLES: dict[str, Role] = {
     "linguist-vendored": "vendored",
