@@ -12,14 +12,14 @@ T = TypeVar("T")
 def introduced(
     edits: Sequence[Edit], find: Callable[[Scope], Iterable[T]], key: Callable[[T], Hashable]
 ) -> list[tuple[Edit, T]]:
-    """What `find` sees after the change, less as many equal things as it saw before, in any of the edits."""
+    """List what `find` sees after the change, less as many equal things as it saw before, in any edit."""
     return _surplus([(edit, edit.new, edit.old) for edit in edits], find, key)
 
 
 def removed(
     edits: Sequence[Edit], find: Callable[[Scope], Iterable[T]], key: Callable[[T], Hashable]
 ) -> list[tuple[Edit, T]]:
-    """The reverse of `introduced`."""
+    """List what `find` saw before the change, and no longer sees."""
     return _surplus([(edit, edit.old, edit.new) for edit in edits], find, key)
 
 
@@ -32,10 +32,11 @@ def _surplus(
     elsewhere: Counter[Hashable] = Counter()
     # A partner in the same definition comes first, so that the surplus is blamed on the right one.
     for edit, this, other in sides:
-        partners = Counter(map(key, find(other))) if other else Counter()
-        unmatched += [
-            (edit, found) for found in (find(this) if this else ()) if not _take(partners, key(found))
-        ]
+        partners: Counter[Hashable] = Counter()
+        if other:
+            partners.update(map(key, find(other)))
+        if this:
+            unmatched += [(edit, found) for found in find(this) if not _take(partners, key(found))]
         elsewhere.update(partners)
     return [(edit, found) for edit, found in unmatched if not _take(elsewhere, key(found))]
 
