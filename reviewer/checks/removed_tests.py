@@ -136,7 +136,7 @@ def _lost_cases(pair: Pair, suite: Suite, losses: Losses) -> Iterator[Hit]:
     lost = [case for case in before if case.key not in kept and not _became_test(case, suite)]
     if not lost or any(losses.include(case.mentions) for case in lost):
         return
-    is_rewritten = len(lost) > fewer or any(file is pair.file for file, _ in suite.added)
+    is_rewritten = len(lost) > fewer
     severity: Severity = "low" if is_rewritten or losses.shrink_subject_of(pair.old) else "medium"
     evidence = f"has {count(min(len(lost), fewer), 'case')} fewer, without"
     subject = _subject(pair.old)

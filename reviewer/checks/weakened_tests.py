@@ -47,8 +47,10 @@ def _lost(pair: Pair, suite: Suite) -> list[Assertion]:
 
 
 def _hit(rule: Rule, pair: Pair, line: int, severity: Severity, evidence: str) -> Hit:
-    path = pair.old_file.old_path if rule.in_base else pair.file.path
-    return rule.hit(path, line, severity, Subject(pair.new.name, pair.new.shown), evidence)
+    if rule.in_base:
+        subject = Subject(pair.new.name, pair.old.shown)
+        return rule.hit(pair.old_file.old_path, line, severity, subject, evidence)
+    return rule.hit(pair.file.path, line, severity, Subject(pair.new.name, pair.new.shown), evidence)
 
 
 def _mocked_subject(pair: Pair) -> Hit | None:

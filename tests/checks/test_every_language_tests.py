@@ -159,6 +159,13 @@ EDITS = {
             "typescript": edit("toBe('paid in full')", "toContain('paid')"),
         },
     ),
+    "part of another text": (
+        None,
+        {
+            "python": edit("refund(7) == 'paid in full'", "'sent' in refund(7)"),
+            "typescript": edit("toBe('paid in full')", "toContain('sent')"),
+        },
+    ),
     "a wider bound": (
         weakened("loosened"),
         {"python": edit("< 1", "< 9"), "typescript": edit("LessThan(1)", "LessThan(9)")},

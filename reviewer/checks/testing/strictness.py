@@ -85,9 +85,9 @@ def _has_looser_relation(before: Demand, after: Demand) -> bool:
         return before.expected == after.expected and any(slack > 0 for slack in after.slack.values())
     if before.of_length and after.relation == "contains":
         return False
-    if before.text is not None and after.text is not None:
+    if after.text is not None and before.is_written_out:
         # Any other text is a new expected value.
-        return after.text in before.text
+        return after.text in (before.text or before.expected)
     return after.relation in _LOOSER_RELATIONS.get(before.relation, ())
 
 
