@@ -120,10 +120,19 @@ TSCONFIG = """\ufeff{\r
         ('"strict": true, },', '}, "extends": "./base.json"', []),
         ("true,", 'true, "noUnusedLocals": true', []),
         ("true,", 'true, "noUnusedLocals": false', []),
-        ("true, }", "false", []),
     ],
 )
 def test_tsconfig(findings, old, new, expected):
     path = "web/tsconfig.app.json"
     found = findings("ci-loosened", {path: TSCONFIG}, {path: TSCONFIG.replace(old, new)})
     assert [finding.message for finding in found] == expected
+
+
+def test_a_tsconfig_that_does_not_parse_is_listed_and_not_judged(repo):
+    path = "web/tsconfig.app.json"
+    repo.change({path: TSCONFIG}, {path: TSCONFIG.replace("true, }", "false")})
+    review = repo.review(tests=False, history=False)
+    assert [finding for finding in review.findings if finding.check == "ci-loosened"] == []
+    assert [(entry.what, entry.paths) for entry in review.incomplete] == [
+        ("the check `ci-loosened`", (path,))
+    ]
