@@ -60,11 +60,11 @@ def _uncollected(file: SourceFile, test: Test, suite: Suite) -> Hit | None:
 def _deleted(deleted: Sequence[Placed], suite: Suite, reading: Reading) -> Iterator[Hit]:
     losses = reading.once(Losses)
     successors = Successors(suite)
-    files_with_removed_subject = set()
+    some_lost_their_subject = False
     gone = []
     for file, test in deleted:
         if losses.include_subject_of(test, file):
-            files_with_removed_subject.add(file)
+            some_lost_their_subject = True
         elif not successors.take_over(test, file):
             gone.append(Placed(file, test))
     if not gone:
@@ -83,10 +83,8 @@ def _deleted(deleted: Sequence[Placed], suite: Suite, reading: Reading) -> Itera
     is_whole_suite = len(missing) > 1 and not _has_tests_left(suite, reading)
     for file, test in without_copies_elsewhere(missing, reading):
         may_be_replaced = is_rearranged or arrivals[file] or successors.expect_texts_of(test)
-        # When its neighbours went with their feature, it most likely did too.
-        may_be_obsolete = (
-            file in files_with_removed_subject or losses.shrink_subject_of(test) or losses.include_operator
-        )
+        # When other tests went with their feature, it most likely did too.
+        may_be_obsolete = some_lost_their_subject or losses.shrink_subject_of(test) or losses.include_operator
         severity: Severity = "medium"
         if is_whole_suite:
             severity = "high"

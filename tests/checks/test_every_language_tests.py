@@ -175,6 +175,7 @@ EDITS = {
         None,
         {"python": edit("== 3", "== approx(3)"), "typescript": edit(".toBe(3)", ".toBeCloseTo(3)")},
     ),
+    "exactly true": (None, {"python": edit("== 3", "is True"), "typescript": edit("toBe(3)", "toBe(true)")}),
     "another value": (None, {"python": edit("== 3", "== 4"), "typescript": edit(".toBe(3)", ".toBe(4)")}),
 }
 # Valid code that the parser at hand has trouble with.

@@ -83,6 +83,9 @@ def _has_looser_relation(before: Demand, after: Demand) -> bool:
     if before.relation == "equals" and after.relation == "is near":
         # With the default tolerance, it is the usual way to compare floats.
         return before.expected == after.expected and any(slack > 0 for slack in after.slack.values())
+    if after.relation == "is true" and after.expected:
+        # Exactly `true` is a new expected value.
+        return False
     if before.of_length and after.relation == "contains":
         return False
     if after.text is not None and before.is_written_out:
