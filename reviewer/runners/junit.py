@@ -103,9 +103,8 @@ def _read(path: Path, relative: Callable[[str], str]) -> list[tuple[str, Result]
         problems = [problem for problem in case.result if isinstance(problem, (Failure, Error))]
         if problems:
             message = relative(problems[0].message or problems[0].text or "").strip()[:2000]
-            cases.append(
-                (name, Result("failed", message, path_in_project(relative(element.get("file", "")))))
-            )
+            file = path_in_project(relative(element.get("file", "")))
+            cases.append((name, Result("failed", message, file)))
         else:
             skipped = case.is_skipped or element.get("status") in ("notrun", "disabled", "skipped")
             cases.append((name, Result("skipped" if skipped else "passed")))

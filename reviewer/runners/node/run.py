@@ -117,4 +117,7 @@ def _result(outcome: Outcome, text: str, path: str) -> Result:
 
 def _last_error(output: str) -> str:
     lines = [line.strip() for line in _COLOUR.sub("", output).splitlines() if line.strip()] or ["no output"]
-    return next((line for line in lines if re.search(r"Error\b.*:|not found", line)), lines[-1])
+    for line in lines:
+        if re.search(r"Error\b.*:|not found", line):
+            return line
+    return lines[-1]

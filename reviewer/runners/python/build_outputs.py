@@ -31,7 +31,7 @@ class BuildOutputs:
             self._borrow(copy / path, path, "in the working copy")
 
     def borrow_installed(self, installed: Mapping[Path, Path], sourceless: Collection[Path]) -> None:
-        """`installed` maps places in the checkout to files of an installed copy."""
+        """Copy what a build made. `installed` maps places in the checkout to an installed copy's files."""
         absent = {
             target.relative_to(self._checkout).as_posix(): source
             for target, source in installed.items()
@@ -64,7 +64,7 @@ class BuildOutputs:
 
 
 def _version_files(checkout: Path, files: Collection[str]) -> Iterator[str]:
-    """What setuptools-scm or hatch-vcs is set to write."""
+    """Yield the files that setuptools-scm or hatch-vcs is set to write."""
     for folder in {Path(path).parent for path in files if path.endswith(PACKAGING_FILES)}:
         for value in values_of(checkout / folder, "write_to|version[_-]file"):
             # `write_to` may start from the repository's root.

@@ -25,7 +25,7 @@ class InstalledCopy(NamedTuple):
 def installed_copies(
     sites: Sequence[Path], working_copies: Sequence[Path], name: str, folder: str
 ) -> Iterator[InstalledCopy]:
-    """Whatever was built from a working copy, and any release of `name`, the project in `folder`."""
+    """Yield whatever was built from a working copy, and any release of `name`, the project in `folder`."""
     for site in sites:
         for info in sorted(site.glob("*.dist-info")):
             source = _built_from(info, working_copies)
@@ -58,7 +58,7 @@ def _built_from(info: Path, working_copies: Sequence[Path]) -> str | None:
 
 
 def written_by_the_build(absent: Mapping[Path, str], working_copies: Sequence[Path]) -> set[Path]:
-    """Of installed modules that a commit lacks, those that never had a source.
+    """Of installed modules that a commit lacks, return those that never had a source.
 
     Each comes with how its source's path would end. One that was deleted, or not yet committed, had one.
     """
@@ -74,20 +74,22 @@ def written_by_the_build(absent: Mapping[Path, str], working_copies: Sequence[Pa
 
 
 def source_of(top: str, copy: InstalledCopy, checkout: Path, files: Collection[str]) -> Path | None:
-    """Where the checkout has the package or module that is installed as `top`."""
+    """Find where the checkout has the package or module that is installed as `top`."""
     project = checkout / copy.source
     for root in import_roots(project):
         if (root / top).is_file() or (root / top / "__init__.py").is_file():
             return root / top
     prefix = "" if copy.source == "." else f"{copy.source}/"
     endings = tuple(f"/{file}" for file in copy.files if file.partition("/")[0] == top)
-    roots = Counter(
-        path.removesuffix(next(ending for ending in endings if path.endswith(ending)))
-        for path in (f"/{file}" for file in files if file.startswith(prefix))
-        if path.endswith(endings)
-    )
+    roots: Counter[str] = Counter()
+    for file in files:
+        path = f"/{file}"
+        if file.startswith(prefix) and path.endswith(endings):
+            ending = next(ending for ending in endings if path.endswith(ending))
+            roots[path.removesuffix(ending)] += 1
     if roots:
-        return checkout / max(roots, key=lambda root: (roots[root], -len(root), root)).lstrip("/") / top
+        likeliest = max(roots, key=lambda root: (roots[root], -len(root), root))
+        return checkout / likeliest.lstrip("/") / top
     # setuptools' `package_dir` can install a folder under another name.
     renamed = (project / value for value in values_of(project, re.escape(top)))
     return next((folder for folder in renamed if (folder / "__init__.py").is_file()), None)

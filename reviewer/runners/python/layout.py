@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.runners.python.build_outputs import BuildOutputs, is_build_output
-from reviewer.runners.python.installed import installed_copies, source_of, written_by_the_build
+from reviewer.runners.python.installed import InstalledCopy, installed_copies, source_of, written_by_the_build
 from reviewer.runners.python.project import declared, import_roots, values_of
 
 # The first key of `setup()` or of `[metadata]`, where it is nearly always written.
@@ -26,35 +26,56 @@ def lay_out(
     sites: Sequence[Path],
     ignored: Mapping[Path, Collection[str]],
 ) -> Layout:
-    """`ignored` has what git ignores in each working copy."""
+    """Find the import roots, and bring in build outputs. `ignored` is what git ignores in each copy."""
     project = checkout / folder
-    roots, replaced, places = import_roots(project), {}, {}
-    absent = {}
-    name = declared(project, "project.name") or next(iter(values_of(project, _SETUP_NAME)), "")
-    for copy in installed_copies(sites, list(ignored), str(name), folder):
+    working_copies = list(ignored)
+    roots = import_roots(project)
+    installed = _InstalledFiles()
+    for copy in installed_copies(sites, working_copies, _name_of(project), folder):
         for top in sorted({file.partition("/")[0] for file in copy.files}):
             source = source_of(top, copy, checkout, files)
             if source:
                 roots.append(source.parent if source.name == top else _alias(top, source, checkout.parent))
-            for file in copy.files:
-                first, _, rest = file.partition("/")
-                if first == top and source:
-                    places[source / rest] = copy.site / file
-                if first == top and not is_build_output(file):
-                    replaced[copy.site / file] = copy.site / top
-                    if file.endswith(".py") and not (source and (source / rest).exists()):
-                        absent[copy.site / file] = Path(source.name, rest).as_posix() if source else file
-    generated = written_by_the_build(absent, list(ignored))
-    replaced = {file: top for file, top in replaced.items() if file not in generated}
+            installed.add_package(copy, top, source)
+    generated = written_by_the_build(installed.absent, working_copies)
+    replaced = {file: top for file, top in installed.replaced.items() if file not in generated}
+
     outputs = BuildOutputs(checkout, files)
-    outputs.borrow_installed(places, generated)
+    outputs.borrow_installed(installed.by_place_in_checkout, generated)
     for working_copy, paths in ignored.items():
         outputs.borrow_from_working_copy(working_copy, paths)
     return Layout(list(dict.fromkeys(roots)), replaced, tuple(outputs.notes()))
 
 
+class _InstalledFiles:
+    def __init__(self) -> None:
+        self.by_place_in_checkout: dict[Path, Path] = {}
+        self.replaced: dict[Path, Path] = {}
+        # Modules that the commit lacks, each with how its source's path would end.
+        self.absent: dict[Path, str] = {}
+
+    def add_package(self, copy: InstalledCopy, top: str, source: Path | None) -> None:
+        for file in copy.files:
+            first, _, rest = file.partition("/")
+            if first != top:
+                continue
+            installed = copy.site / file
+            if source:
+                self.by_place_in_checkout[source / rest] = installed
+            if is_build_output(file):
+                continue
+            self.replaced[installed] = copy.site / top
+            if file.endswith(".py") and not (source and (source / rest).exists()):
+                self.absent[installed] = Path(source.name, rest).as_posix() if source else file
+
+
+def _name_of(project: Path) -> str:
+    name = declared(project, "project.name")
+    return str(name or next(iter(values_of(project, _SETUP_NAME)), ""))
+
+
 def _alias(name: str, package: Path, scratch: Path) -> Path:
-    """An import root that offers a package under another name."""
+    """Make an import root that offers a package under another name."""
     root = scratch / "aliases"
     root.mkdir(exist_ok=True)
     if not (root / name).is_symlink():

@@ -17,7 +17,8 @@ class Leaks:
 
     def found(self) -> list[str]:
         loaded = self.log.read_bytes().split(b"\0")[:-1] if self.log.exists() else []
-        return sorted({name for path in set(loaded) if (name := self._name(Path(os.fsdecode(path))))})
+        names = {self._name(Path(os.fsdecode(path))) for path in set(loaded)}
+        return sorted(filter(None, names))
 
     def _name(self, path: Path) -> str | None:
         if path in self.installed:

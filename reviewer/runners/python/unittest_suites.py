@@ -17,7 +17,7 @@ _PYTEST_AND_ITS_NEEDS = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "pack
 def collection_options(
     repository: Repository, commit: str, files: Collection[str], checkout: Path, folder: str
 ) -> str:
-    """Options that add files such as `tests.py` to the run, unless the project is set up for pytest."""
+    """Return options that collect files such as `tests.py`, unless the project is set up for pytest."""
     own = [path for path in files if folder == "." or path.startswith(f"{folder}/")]
     names = {Path(path).name for path in own if _OVERLOOKED.search(path) and _has_cases(checkout / path)}
     # Django's `tests.py` files run only under Django's runner.
@@ -35,7 +35,8 @@ def _has_cases(path: Path) -> bool:
 
 def needs_only_unittest(repository: Repository, commit: str, folder: str) -> bool:
     def imports(module: str, name: str) -> bool:
-        pattern, paths = f"(import|from) {module}", f":(glob){folder}/**/{name}"
+        pattern = f"(import|from) {module}"
+        paths = f":(glob){folder}/**/{name}"
         return bool(repository.ask("grep", "-lE", pattern, commit, "--", paths))
 
     return imports("unittest", "test*.py") and not imports("pytest", "*test*.py")
