@@ -8,13 +8,14 @@ from reviewer.checks.copies.copy import Copy
 from reviewer.checks.copies.functions import copied_functions, new_functions
 from reviewer.checks.copies.nearby import MAX_NEARBY_FILES, nearby_implementation
 from reviewer.matching import grouped
-from reviewer.model.hit import Hit
+from reviewer.model.hit import WHOLE_CHANGE, Hit
 from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 
 MAX_FUNCTIONS = 300
 MAX_ANCHORS = 600
+_MAX_FILES_APART = 2
 _WHAT = "looking for copied code"
 
 
@@ -48,10 +49,12 @@ def _check_family(reading: Reading, files: list[SourceFile]) -> Iterator[Hit | I
     copies += list(copied_blocks(reading, anchors[:MAX_ANCHORS], nearby.versions, known=copies))
     # The longest copy speaks for its group.
     copies.sort(key=lambda copy: -len(copy.lines))
-    yield from map(_hit, copies)
+    is_widespread = len({copy.path for copy in copies}) > _MAX_FILES_APART
+    for copy in copies:
+        yield _hit(copy, WHOLE_CHANGE if is_widespread else None)
 
 
-def _hit(copy: Copy) -> Hit:
+def _hit(copy: Copy, group: str | None) -> Hit:
     return Hit(
         check="duplicate-code",
         severity=copy.severity,
@@ -60,6 +63,7 @@ def _hit(copy: Copy) -> Hit:
         title="Copied code",
         message=copy.message,
         question="Could both places share one version?",
+        group=group,
         key=(copy.path,),
         member_key=copy.key,
     )

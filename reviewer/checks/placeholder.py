@@ -67,6 +67,7 @@ def _debugger_stops(reading: Reading) -> Iterator[Hit]:
             title="Debugger left in",
             message=f"A new {stop.text} always stops {place_of(stop.owner)}.",
             question="Was it meant to be committed?",
+            group=file.path,
             key=(stop.owner, "debugger"),
         )
 
@@ -172,5 +173,6 @@ def _hit(file: SourceFile, line: int, severity: Severity, message: str, key: str
         title="Placeholder in implementation",
         message=message,
         question="Is this meant to ship unfinished?",
+        group=file.path,
         key=(key,),
     )

@@ -9,8 +9,7 @@ from reviewer.globs import matcher
 from reviewer.languages.table import is_source
 from reviewer.measurement import evidence
 from reviewer.measurement.attributes import Attributes
-from reviewer.measurement.names import conventions_of, is_placeholder, looks_like_sample
-from reviewer.measurement.names import path_role as path_role
+from reviewer.measurement.names import conventions_of, is_placeholder, looks_like_sample, path_role
 from reviewer.model.results import Role
 from reviewer.reading.generated import has_generated_header
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from reviewer.bench.solvers.agent import Agent
 from reviewer.bench.task import Task
 from reviewer.errors import ReviewerError
-from reviewer.measurement.roles import path_role
+from reviewer.measurement.names import path_role
 from reviewer.prose import code, listing, shorten
 from reviewer.runners.environment import for_tests
 from reviewer.runners.process import run_limited

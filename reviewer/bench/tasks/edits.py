@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reviewer.git.change import ChangedFile
 from reviewer.git.snapshot import LooseBlob
-from reviewer.measurement.roles import path_role
+from reviewer.measurement.names import path_role
 from reviewer.model.results import FileStatus
 from reviewer.runners.pytest.settings import changes_pytest_settings
 

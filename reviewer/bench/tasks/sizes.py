@@ -6,7 +6,7 @@ from reviewer.bench.attempts import Units
 from reviewer.git.change import ChangedFile
 from reviewer.languages.table import language_of
 from reviewer.measurement.measure import compare_files
-from reviewer.measurement.roles import path_role
+from reviewer.measurement.names import path_role
 from reviewer.units.comparison import Comparison
 
 

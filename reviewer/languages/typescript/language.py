@@ -53,4 +53,4 @@ class TypeScript:
 
 class JavaScript(TypeScript):
     name = "javascript"
-    suffixes = (".js", ".jsx", ".mjs", ".cjs")
+    suffixes: tuple[str, ...] = (".js", ".jsx", ".mjs", ".cjs")

@@ -1,0 +1,52 @@
+"""Grouping hits, so that one cause gives one finding."""
+
+from collections.abc import Iterable, Sequence
+
+from reviewer.matching import grouped
+from reviewer.model.hit import Hit
+from reviewer.model.outline import fingerprint
+from reviewer.model.results import SEVERITIES, Finding
+from reviewer.prose import count, listing
+
+# One kind of hit in more files than this is one finding for the whole change.
+_MAX_FILES_APART = 3
+
+
+def group_hits(hits: Iterable[Hit]) -> list[list[Hit]]:
+    groups = []
+    for alike in grouped(hits, lambda hit: (hit.check, hit.title, hit.group)):
+        by_file = grouped(alike, lambda hit: hit.path)
+        if alike[0].group is None and len(by_file) <= _MAX_FILES_APART:
+            groups += by_file
+        else:
+            groups.append(alike)
+    return groups
+
+
+def finding_of(group: Sequence[Hit]) -> Finding:
+    first = min(group, key=lambda hit: SEVERITIES.index(hit.severity))
+    member_keys = sorted(hit.member_key for hit in group if hit.member_key is not None)
+    return Finding(
+        check=first.check,
+        severity=first.severity,
+        path=first.path,
+        line=first.line,
+        in_base=first.in_base,
+        title=first.title,
+        message=" ".join([first.message, *_sentences_on_the_rest(first, group)]),
+        question=first.question,
+        fingerprint=fingerprint(*first.key, *member_keys),
+    )
+
+
+def _sentences_on_the_rest(first: Hit, group: Sequence[Hit]) -> list[str]:
+    subjects = [hit.subject for hit in group if hit.subject and hit.subject != first.subject]
+    file_count = len({hit.path for hit in group})
+    sentences = []
+    if subjects:
+        sentences.append(f"Likewise {listing(list(dict.fromkeys(subjects)))}.")
+    if file_count > 1:
+        sentences.append(f"This happens in {count(file_count, 'file')}.")
+    elif len(group) > 1 and not subjects:
+        sentences.append(f"This file has {len(group) - 1:,} more.")
+    return sentences
