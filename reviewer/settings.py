@@ -31,6 +31,14 @@ class Agent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     footers: tuple[Text, ...] = ()
 
 
+class SuiteSetting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A test command for the changes under some globs, and the JUnit report that it writes."""
+
+    paths: Annotated[tuple[Text, ...], Meta(min_length=1)]
+    command: Text
+    junit: Text | None = None
+
+
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     fail_on: Annotated[
         FailOn | None, Meta(description="The verdict that makes the exit code 1. Unset: `blocked`.")
@@ -52,6 +60,15 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     test_command: Annotated[
         Text | None, Meta(description="A shell command that runs the tests, in place of pytest.")
     ] = None
+    setup_command: Annotated[
+        Text | None, Meta(description="A shell line that prepares each checkout, such as a build.")
+    ] = None
+    copy: Annotated[
+        tuple[Text, ...], Meta(description="Globs of ignored files that each checkout gets from yours.")
+    ] = ()
+    suites: Annotated[
+        tuple[SuiteSetting, ...], Meta(description="Test commands for the changes under some globs.")
+    ] = ()
     test_timeout: Annotated[Seconds, Meta(description="Seconds that the test run may take.")] = 900
     rerun_failures: Annotated[bool, Meta(description="Run failed tests again, and on the base.")] = True
     old_tests: Annotated[bool, Meta(description="Run the base's tests on the new code.")] = True
@@ -74,13 +91,17 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return reaches(verdict, self.fail_on or "blocked")
 
     def __post_init__(self) -> None:
-        for patterns in (
-            *self.roles.values(),
-            *(rule for rule in self.checks.values() if isinstance(rule, dict)),
-        ):
-            for pattern in patterns:
-                if not globs.is_valid(pattern):
-                    raise ValueError(f"{code(pattern)} is not a valid glob")
+        patterns = list(self.copy)
+        for role_patterns in self.roles.values():
+            patterns += role_patterns
+        for rule in self.checks.values():
+            if isinstance(rule, dict):
+                patterns += rule
+        for suite in self.suites:
+            patterns += suite.paths
+        for pattern in patterns:
+            if not globs.is_valid(pattern):
+                raise ValueError(f"{code(pattern)} is not a valid glob")
 
 
 # Where settings come from: a working copy's folder, or a commit.

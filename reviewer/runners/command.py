@@ -4,20 +4,19 @@ import os
 from pathlib import Path
 
 from reviewer.errors import ReviewerError
-from reviewer.git.change import Change
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import changed_paths
 from reviewer.runners.environment import for_tests
 from reviewer.runners.junit import find_reports, read_reports
-from reviewer.runners.node.packages import describe_node_packages, lend_packages
+from reviewer.runners.node.packages import describe_node_packages
+from reviewer.runners.prepare import prepared
 from reviewer.runners.process import Ended
 from reviewer.runners.python.interpreter import describe_packages, interpreter_for
 from reviewer.runners.python.project import project_of
-from reviewer.runners.python.workspace import python_workspace
 from reviewer.runners.record import Record, Result
 from reviewer.runners.runner import Overlay, Runner, RunnerOptions, Selection, Suite
-from reviewer.runners.workspace import Workspace, working_copies, write_over
+from reviewer.runners.workspace import Workspace, working_copies
 
 _COULD_NOT_START = (126, 127)
 
@@ -26,7 +25,9 @@ class Command(Runner):
     name = "a test command"
     activity = "Running the test command"
 
-    def __init__(self, change: Change, command: str, options: RunnerOptions) -> None:
+    def __init__(self, reading: Reading, command: str, options: RunnerOptions) -> None:
+        change = reading.change
+        self._reading = reading
         self._repository = change.repository
         self._command = command
         self._report_patterns = options.junit
@@ -35,9 +36,7 @@ class Command(Runner):
         self.source = f"the command {code(command)}"
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
-        with python_workspace(self._repository, commit, self._interpreter, self._environ) as place:
-            write_over(place.checkout, overlay)
-            lend_packages(working_copies(self._repository), place.checkout)
+        with prepared(self._reading, commit, overlay, self._interpreter) as place:
             record = self._run_in(place, seconds)
             record.leaked = place.leaked_modules()
         record.notes += place.notes
@@ -94,4 +93,4 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
     command = reading.settings.test_command
     if not command:
         return []
-    return [Suite(Command(reading.change, command, options), changed_paths(reading))]
+    return [Suite(Command(reading, command, options), changed_paths(reading))]

@@ -78,7 +78,7 @@ class Miner:
     def _read(self, parent: str, commit: str) -> SuiteChange:
         reading = read(read_change(self.repository, parent, commit), self.settings)
         # Most commits make no task, so the interpreter is looked for later.
-        runner = Pytest(reading.change, ".", interpreter=None)
+        runner = Pytest(reading, ".", interpreter=None)
         return SuiteChange(reading, Suite(runner, changed_paths(reading)))
 
     def _describe(self, suite: SuiteChange) -> tuple[Description, Tests]:

@@ -1,21 +1,18 @@
 """vitest and jest as runners, and the suites that they have for a change."""
 
-import os
 import re
 from pathlib import PurePosixPath
 
-from reviewer.git.change import Change
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import changed_families, has_tests_in
-from reviewer.runners.environment import for_tests
-from reviewer.runners.node.packages import describe_node_packages, is_installed, lend_packages
+from reviewer.runners.node.packages import describe_node_packages, is_installed
 from reviewer.runners.node.projects import Project, projects_around, read_manifest
 from reviewer.runners.node.run import run_project
-from reviewer.runners.python.workspace import python_workspace
+from reviewer.runners.prepare import prepared
 from reviewer.runners.record import Record
 from reviewer.runners.runner import Ability, Overlay, Runner, RunnerOptions, Selection, Suite
-from reviewer.runners.workspace import working_copies, write_over
+from reviewer.runners.workspace import working_copies
 
 _MISSING_PACKAGE = re.compile(
     r"""(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) """
@@ -27,19 +24,16 @@ class Node(Runner):
     family = "typescript"
     abilities = frozenset({Ability.RERUN})
 
-    def __init__(self, change: Change, project: Project) -> None:
-        self._change = change
+    def __init__(self, reading: Reading, project: Project) -> None:
+        self._reading = reading
         self._project = project
-        self._copies = working_copies(change.repository)
+        self._copies = working_copies(reading.change.repository)
         self.name = project.runner
         self.activity = f"Running {self.name}"
         self.source = self.name if project.folder == "." else f"{self.name} in {code(project.folder)}"
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
-        # Any Python that the tests start must import the checkout too.
-        with python_workspace(self._change.repository, commit, None, for_tests(os.environ)) as place:
-            write_over(place.checkout, overlay)
-            lend_packages(self._copies, place.checkout)
+        with prepared(self._reading, commit, overlay, interpreter=None) as place:
             record = run_project(self._project, place, seconds, selection)
         record.notes += place.notes
         return record
@@ -60,7 +54,7 @@ class Node(Runner):
         for folder in (own_folder, *own_folder.parents):
             if any((copy / folder / "node_modules" / package).exists() for copy in self._copies):
                 return None
-            manifest = read_manifest(self._change.head, folder.as_posix())
+            manifest = read_manifest(self._reading.change.head, folder.as_posix())
             if manifest and package in manifest.declared:
                 is_declared = True
         if not is_declared:
@@ -79,5 +73,5 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
     suites = []
     for project, inside in projects_around(reading.change.head, paths or ["package.json"]).items():
         covers = tuple(path for path in inside if paths and path not in in_other_languages)
-        suites.append(Suite(Node(reading.change, project), covers))
+        suites.append(Suite(Node(reading, project), covers))
     return suites

@@ -4,22 +4,21 @@ import os
 import re
 from pathlib import PurePosixPath
 
-from reviewer.git.change import Change, ChangedFile
+from reviewer.git.change import ChangedFile
 from reviewer.model.results import Incomplete
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import changed_families, changed_paths, has_tests_in
 from reviewer.runners.environment import for_tests
+from reviewer.runners.prepare import prepared
 from reviewer.runners.pytest.run import run_pytest
 from reviewer.runners.pytest.settings import changes_pytest_settings
 from reviewer.runners.python.interpreter import Interpreter, describe_packages, interpreter_for
 from reviewer.runners.python.missing_modules import MissingModules
 from reviewer.runners.python.project import project_of
 from reviewer.runners.python.tracing import Tracing
-from reviewer.runners.python.workspace import python_workspace
 from reviewer.runners.record import Record, Result
 from reviewer.runners.runner import Ability, Overlay, Runner, RunnerOptions, Selection, Suite
-from reviewer.runners.workspace import write_over
 
 _MISSING_NAME = re.compile(
     r"(ImportError|ModuleNotFoundError)\b"
@@ -36,11 +35,11 @@ class Pytest(Runner):
     family = "python"
     abilities = frozenset(Ability)
 
-    def __init__(self, change: Change, folder: str, interpreter: Interpreter | None) -> None:
-        self._change = change
+    def __init__(self, reading: Reading, folder: str, interpreter: Interpreter | None) -> None:
+        self._reading = reading
         self._folder = folder
         self._environ = for_tests(os.environ)
-        self._missing_modules = MissingModules(change)
+        self._missing_modules = MissingModules(reading.change)
         self._interpreter = interpreter
         self.source = None
         if self._interpreter:
@@ -54,9 +53,7 @@ class Pytest(Runner):
             return Record(gap=f"no Python was found; {_OTHER_WAYS}")
         if not interpreter.has_pytest:
             return Record(gap=f"pytest is not installed for this interpreter; install it, or {_OTHER_WAYS}")
-        repository = self._change.repository
-        with python_workspace(repository, commit, interpreter, self._environ, self._folder) as place:
-            write_over(place.checkout, overlay)
+        with prepared(self._reading, commit, overlay, interpreter, self._folder) as place:
             if selection.traced:
                 tracing = Tracing(place, selection.traced)
                 record = run_pytest(tracing.place, interpreter, seconds, selection)
@@ -121,5 +118,5 @@ def default_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Inc
             covers = tuple(path for path in covers if path not in paths)
         not_run.append(Incomplete(what=f"running {what}", why=why, paths=tuple(paths)))
     interpreter = interpreter_for(reading.change, project.folder, options.python, for_tests(os.environ))
-    runner = Pytest(reading.change, project.folder, interpreter)
+    runner = Pytest(reading, project.folder, interpreter)
     return [Suite(runner, covers), *not_run]
