@@ -5,7 +5,7 @@ from reviewer.findings import incomplete
 from reviewer.gate.combine import combine
 from reviewer.gate.passed_runs import PassedRuns
 from reviewer.gate.plan import GateResult, TestPlan
-from reviewer.gate.run import GateRun
+from reviewer.gate.run import GateRun, run_once
 from reviewer.gate.stage import Stage, reason_it_is_off, reason_to_skip
 from reviewer.gate.stages.table import STAGES
 from reviewer.model.results import Incomplete
@@ -51,7 +51,7 @@ def _run_suite(run: GateRun) -> None:
         run.progress(run.runner.activity)
         # A run that starts too late is stopped at once, and says so.
         seconds = max(0.1, run.time_left(run.reading.settings.test_timeout))
-        record = run.runner.run(run.reading.change.head_commit, seconds, selection, {})
+        record = run_once(run.runner, run.reading.change.head_commit, seconds, selection, {})
         if passed_runs:
             passed_runs.remember(record)
     run.start_from(record)

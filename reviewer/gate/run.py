@@ -11,10 +11,18 @@ from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.progress import Progress
 from reviewer.reading.reading import Reading
-from reviewer.runners.record import Record
-from reviewer.runners.runner import Overlay, Selection, Suite
+from reviewer.runners.record import Record, Result
+from reviewer.runners.runner import Overlay, Runner, Selection, SetupFailed, Suite
 
 _NO_TIME = "no time was left"
+
+
+def run_once(runner: Runner, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
+    """Run tests. A checkout that cannot be made ready gives a record too."""
+    try:
+        return runner.run(commit, seconds, selection, overlay)
+    except SetupFailed as error:
+        return Record(gap=str(error), setup_failure=Result("failed", str(error)))
 
 
 class GateRun:
@@ -65,7 +73,7 @@ class GateRun:
             self.not_done(what, _NO_TIME)
             return Record(gap=_NO_TIME)
         self.progress(what.capitalize())
-        record = self.runner.run(commit, seconds, selection, overlay or {})
+        record = run_once(self.runner, commit, seconds, selection, overlay or {})
         if record.stopped:
             self.not_done(what, f"{record.stopped}; see `extra_run_timeout`")
         return record

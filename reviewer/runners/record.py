@@ -64,11 +64,15 @@ class Record:
     surviving_canaries: list[Result] = field(default_factory=list)
     # Whether it stopped before all tests had run, and claimed success.
     left_early: bool = False
+    # Whether the process died by a signal, or ended in the middle of the run with no report.
+    crashed: bool = False
+    # The test, or else the file, that was in progress when the process died or was stopped.
+    running: str | None = None
     # Files that were loaded from outside the code under test.
     leaked: list[str] = field(default_factory=list)
     # Whether it reported failures, and yet ended with exit code 0.
     exit_code_overwritten: bool = False
-    # The error of a file that every test needs, such as a conftest, and that could not be loaded.
+    # The error of something that every test needs, such as a conftest or the set-up command.
     setup_failure: Result | None = None
     # Whether nothing is known but the exit code. A failure then stands under the command's name.
     exit_code_only: bool = False

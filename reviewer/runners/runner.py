@@ -11,6 +11,13 @@ from reviewer.runners.record import Record, Result
 Overlay = Mapping[str, bytes | None]
 
 
+class SetupFailed(Exception):
+    """A checkout could not be made ready for its tests. The gate turns this into a record.
+
+    The message is a clause, with outside text in code spans: "`setup_command` failed with `...`".
+    """
+
+
 class Ability(Enum):
     """What a runner may be able to do besides one whole run. Each value follows the word "cannot"."""
 
