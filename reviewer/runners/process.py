@@ -1,6 +1,7 @@
 """Running someone else's program so that all of it ends when we say."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -21,6 +22,14 @@ class Ended(NamedTuple):
     stopped: str | None
     seconds: float
     output_tail: str
+
+
+def shell(line: str) -> list[str]:
+    """Return the command that runs shell lines as a workflow's `run:` does, stopping at the first error."""
+    bash = shutil.which("bash")
+    if bash:
+        return [bash, "--noprofile", "--norc", "-e", "-o", "pipefail", "-c", line]
+    return ["sh", "-e", "-c", line]
 
 
 def run_limited(

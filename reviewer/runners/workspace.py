@@ -12,7 +12,7 @@ from reviewer.git.checkout import check_out, tree_entries
 from reviewer.git.repository import Repository
 from reviewer.git.submodules import check_out_submodules
 from reviewer.prose import code, listing
-from reviewer.runners.process import Ended, run_limited
+from reviewer.runners.process import Ended, run_limited, shell
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Workspace:
     leaked_modules: Callable[[], list[str]] = list
 
     def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
+        if isinstance(command, str):
+            command = shell(command)
         return run_limited(command, self.folder, self.environ, seconds, self.scratch / "output.log")
 
     def new_folder(self) -> Path:
