@@ -14,10 +14,8 @@ import click
 from reviewer.checks.run import run_checks
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import find_change
-from reviewer.measurement.measure import compare_files
-from reviewer.measurement.roles import assign_roles
+from reviewer.measurement.read import read
 from reviewer.model.check_names import STATIC_CHECKS
-from reviewer.reading.reading import Reading
 from reviewer.settings import Settings
 
 
@@ -34,16 +32,15 @@ def main(path: str, base: str, head: str) -> None:
     repository, settings = Repository.open(path), Settings()
 
     change = find_change(repository, base, head)
-    roles = assign_roles(change, settings.roles)
-    reading = Reading(change, settings, roles, compare_files(change.files, roles))
+    reading = read(change, settings)
     seconds = {}
     for check in STATIC_CHECKS:
         reading.settings = Settings(checks={name: "off" for name in STATIC_CHECKS if name != check})
         started = cpu_seconds()
         checked = run_checks(reading)
         seconds[check] = cpu_seconds() - started
-        if checked.notes:
-            raise click.ClickException(" ".join(checked.notes))
+        for entry in checked.incomplete:
+            click.echo(f"Not done: {entry.what} ({entry.why})", err=True)
     click.echo(f"{sum(seconds.values()):.3f} s for {len(change.files)} files")
     for check in sorted(seconds, key=lambda check: -seconds[check]):
         click.echo(f"{seconds[check]:.3f} {check}")

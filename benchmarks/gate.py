@@ -16,13 +16,11 @@ from statistics import median
 import click
 
 import reviewer
-from reviewer.gate.gate import run_gate
-from reviewer.gate.plan import GateResult, TestPlan
+from reviewer.gate.plan import TestPlan
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import find_change
-from reviewer.measurement.read import read
-from reviewer.pipeline import review_change
-from reviewer.progress import silent
+from reviewer.pipeline import Tested, finish_review, read_and_test
+from reviewer.request import Request
 from reviewer.settings import Settings
 
 
@@ -51,11 +49,10 @@ def plain_pytest(folder: Path, repository: Repository, commit: str) -> tuple[boo
         repository.git("checkout", "--quiet", "-")
 
 
-def gate(repository: Repository, commit: str, settings: Settings) -> tuple[GateResult, float]:
-    change = find_change(repository, f"{commit}^", commit)
+def gate(request: Request) -> tuple[Tested, float]:
     started = cpu_seconds()
-    result = run_gate(read(change, settings), TestPlan(), silent)
-    return result, cpu_seconds() - started
+    tested = read_and_test(request)
+    return tested, cpu_seconds() - started
 
 
 @click.command()
@@ -68,10 +65,12 @@ def main(paths: tuple[Path, ...], commits: int) -> None:
     for folder in paths:
         repository = Repository.open(folder)
         for commit in list(islice(code_changes(repository), commits)):
-            _, lean_seconds = gate(repository, commit, Settings(coverage=False))
+            change = find_change(repository, f"{commit}^", commit)
+            _, lean_seconds = gate(Request(change, Settings(coverage=False), TestPlan()))
             passed, seconds = plain_pytest(folder, repository, commit)
-            result, full_seconds = gate(repository, commit, Settings())
-            tests = result.outcome
+            request = Request(change, Settings(), TestPlan())
+            tested, full_seconds = gate(request)
+            tests = tested.gate.outcome
             agreed += passed == (tests.status == "passed")
             lean_ratios.append(lean_seconds / seconds)
             full_ratios.append(full_seconds / seconds)
@@ -79,11 +78,9 @@ def main(paths: tuple[Path, ...], commits: int) -> None:
                 f"{folder.name} {commit[:10]}: pytest {'passed' if passed else 'failed'} in {seconds:.1f} s; "
                 f"gate {tests.status}, {lean_ratios[-1]:.2f}× without coverage, {full_ratios[-1]:.2f}× with"
             )
-            review = review_change(
-                find_change(repository, f"{commit}^", commit), Settings(), tests=result, history=False
-            )
+            review = finish_review(request, tested)
             said = [f"{f.check} ({f.severity}) {f.path}:{f.line} {f.message}" for f in review.findings]
-            not_done = [f"Not done: {entry.what} ({entry.why})." for entry in result.incomplete]
+            not_done = [f"Not done: {entry.what} ({entry.why})." for entry in review.incomplete]
             for line in filter(None, [tests.reason, *tests.notes, *not_done, *said]):
                 click.echo(f"    {line}")
     click.echo(

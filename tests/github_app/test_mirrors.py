@@ -6,7 +6,7 @@ from github_app.mirrors import Mirrors
 from github_app.orders import Order, review_apart
 from reviewer.errors import ReviewerError
 from reviewer.github.location import Server
-from reviewer.pipeline import NOT_RUN
+from reviewer.model.results import TestOutcome
 
 MIB = 2**20
 
@@ -57,6 +57,11 @@ def test_a_name_that_is_no_utf8_comes_back_from_the_child(repo, tmp_path):
     base, head = repo.git("rev-parse", "main", "feature").split()
     limits = {"seconds": 120, "memory_bytes": 1024 * MIB}
     order = Order(
-        mirror=str(repo.path / ".git"), base=base, head=head, tests=NOT_RUN, pull_request=None, **limits
+        mirror=str(repo.path / ".git"),
+        base=base,
+        head=head,
+        tests=TestOutcome(status="not-run"),
+        pull_request=None,
+        **limits,
     )
     assert review_apart(order, tmp_path).totals["python"].units_added == 3
