@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from github_app.access import Access
 from github_app.config import Config
+from github_app.giving_up import Known, give_up, known_from
 from github_app.job import Job
 from github_app.mirrors import Fetched, Mirrors
 from github_app.monitoring import REVIEW_SECONDS, log
@@ -56,25 +57,30 @@ class Reviewer:
         # The check run comes first: tests that finish from now on will find it, and ask for another review.
         check = OwnCheck(github, self.config.app_id, target.head, target.subject)
         key, token = (job.installation, job.repository_id), self.access.token(job)
+        known = Known()
         try:
             with self.mirrors.fetched(
                 key, github.location, token, base=target.base, head=target.head
             ) as fetched:
-                return self._review_fetched(job, github, target, check, fetched)
+                try:
+                    return self._review_fetched(job, github, target, check, fetched)
+                except Exception:
+                    known = known_from(fetched, target.head, target.pull)
+                    raise
         except (Unavailable, CredentialsRejected):
             raise
         except GitFailed as error:
             if job.failures >= _QUIET_FETCH_FAILURES:
-                _give_up(check, f"Fetching the change failed: {code(error.cause)}. It will be tried again.")
+                reason = f"Fetching the change failed: {code(error.cause)}. It will be tried again."
+                give_up(check, github, target.head, target.pull, known, reason)
             raise
         except ReviewerError as error:
             log.warning("No review: %s %s", error, error.output if isinstance(error, Crashed) else "")
-            _give_up(check, str(error))
+            give_up(check, github, target.head, target.pull, known, str(error))
             return "failed"
         except Exception:
-            _give_up(
-                check, "The App failed. Its operator has the details in the log. It will be tried again."
-            )
+            reason = "The App failed. Its operator has the details in the log. It will be tried again."
+            give_up(check, github, target.head, target.pull, known, reason)
             raise
 
     def _review_fetched(
@@ -135,7 +141,3 @@ def _conclusion(review: Review, pull: PullRequest | None, settings: Settings) ->
     if settings.fails_on(review.verdict):
         return "failure"
     return "success" if review.tests.status == "passed" and review.verdict != "close-review" else "neutral"
-
-
-def _give_up(check: OwnCheck, reason: str) -> None:
-    check.conclude("neutral", "Not reviewed", inline(f"The review failed. {reason} Re-run asks again."))

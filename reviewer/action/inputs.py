@@ -40,6 +40,11 @@ class Inputs:
             raise ReviewerError("`run-tests: false` contradicts `test-command`. Leave one out.")
         return inputs
 
+    @property
+    def reads_reports(self) -> bool:
+        """Whether the results are those that earlier steps of the job wrote."""
+        return bool(self.junit) and not self.test_command
+
     def over(self, settings: Settings) -> Settings:
         return replace(
             settings,
@@ -72,7 +77,7 @@ class Job:
             name=f"{name} ({', '.join(map(str, matrix.values()))})" if matrix else name,
             identity=json.dumps([workflow, job, given, matrix], sort_keys=True),
             is_first_of_matrix=_value(environ, "job-index") in ("", "0"),
-            has_failed=_value(environ, "job-status") == "failure",
+            has_failed=_value(environ, "job-status") in ("failure", "cancelled"),
             check_runs=(int(check_run),) if check_run.isdecimal() else (),
         )
 

@@ -1,10 +1,12 @@
 """Where this job's test results come from: its reports, a run of our own, or GitHub's checks."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from reviewer.action.inputs import Inputs, Job
 from reviewer.errors import ReviewerError
-from reviewer.gate.plan import TestPlan
+from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.github.checks import CheckReader
 from reviewer.model.results import TestOutcome
 
@@ -29,6 +31,14 @@ def plan_for(event: str, inputs: Inputs) -> TestPlan | None:
     if may_run or inputs.junit:
         return TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
     return None
+
+
+def held_to_job_status(gate: GateResult, inputs: Inputs, job: Job) -> GateResult:
+    """Doubt reports that pass in a job that failed: the step that broke may have written none, or half."""
+    if not job.has_failed or not inputs.reads_reports or gate.outcome.status != "passed":
+        return gate
+    reason = "the reports show no failure, yet an earlier step of the job failed"
+    return dataclasses.replace(gate, outcome=replace(gate.outcome, status="unconfirmed", reason=reason))
 
 
 def outcome_of_checks(checks: CheckReader, commit: str, job: Job, plan: TestPlan | None) -> TestOutcome:

@@ -12,7 +12,7 @@ from msgspec import structs
 from reviewer import pipeline
 from reviewer.action import runner
 from reviewer.action.inputs import Inputs, Job
-from reviewer.action.results_source import outcome_of_checks, plan_for, refuse_unsafe
+from reviewer.action.results_source import held_to_job_status, outcome_of_checks, plan_for, refuse_unsafe
 from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.checklist.jobs import JobResult
 from reviewer.errors import EXIT_VERDICT, ReviewerError
@@ -54,6 +54,7 @@ def run() -> int:
         # A job that broke before it wrote its report must still count among the others.
         problem = error
         tested = pipeline.read_and_test(replace(request, plan=None, reported_tests=lambda: _NO_RESULTS))
+    tested = tested._replace(gate=held_to_job_status(tested.gate, inputs, job))
     if request.pull_request:
         request = replace(request, pull_request=_as_it_is_now(github, request.pull_request))
     review = pipeline.finish_review(request, tested)
@@ -77,7 +78,6 @@ def _request(event: str, inputs: Inputs, job: Job, github: GitHubRepository) -> 
     settings = inputs.over(read_settings(base_tip))
     plan = plan_for(event, inputs)
     checks = CheckReader(github, settings.test_checks)
-    reads_reports = inputs.junit and not inputs.test_command
     return Request(
         change,
         settings,
@@ -87,7 +87,7 @@ def _request(event: str, inputs: Inputs, job: Job, github: GitHubRepository) -> 
         benchmark=find_benchmark(base_tip, settings),
         branch=subject.head_branch,
         pull_request=subject.pull_request,
-        notes=[_MERGE_NOTE] if subject.pull_request and reads_reports else [],
+        notes=[_MERGE_NOTE] if subject.pull_request and inputs.reads_reports else [],
     )
 
 

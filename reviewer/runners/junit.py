@@ -9,10 +9,12 @@ from reviewer.errors import ReviewerError
 from reviewer.prose import code, count
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import changed_paths
-from reviewer.runners.record import Record, Result, path_in_project
+from reviewer.runners.junit_xml import Report, ReportedCase, parse_report
+from reviewer.runners.record import Case, Record, Result, path_in_project
 from reviewer.runners.runner import Overlay, Runner, RunnerOptions, Selection, Suite
 
 MAX_REPORT_BYTES = 64 * 1024 * 1024
+_MAX_MESSAGE = 2000
 
 
 class Reports(Runner):
@@ -52,35 +54,48 @@ def find_reports(pattern: str, folder: Path) -> list[Path]:
     return sorted(path for path in matches if path.exists() and not path.is_dir())
 
 
-def read_reports(paths: Sequence[Path], relative: Callable[[str], str] = str) -> Record:
+def read_reports(
+    paths: Sequence[Path], relative: Callable[[str], str] = str, *, run_succeeded: bool = False
+) -> Record:
     """Read reports into one record. `relative` takes the run's own folder out of their text."""
     record = Record()
     for path in paths:
-        cases = _read(path, relative)
-        if not cases:
+        report = _read(path, relative, run_succeeded)
+        if report.is_cut_short:
+            record.gap = f"the report {code(path.name)} is of a run that was cut short"
+        elif not report.cases:
             record.gap = f"the report {code(path.name)} holds no tests"
         seen: Counter[str] = Counter()
-        for name, result in cases:
-            # pytest leaves a nameless case for the test that it was stopped in.
-            if not name and result.outcome == "passed":
-                record.gap = f"the report {code(path.name)} is of a run that was cut short"
-                continue
-            name = name or "unnamed test"
+        for case in report.cases:
+            name = relative(case.name) or "unnamed test"
             # JUnit names lose the path, so one file can hold the same name twice.
             seen[name] += 1
-            name = name if seen[name] == 1 else f"{name} ({seen[name]})"
-            known = record.results.get(name)
-            # Across a matrix, a test that one job skipped and another passed did pass.
-            if known and {known.outcome, result.outcome} == {"passed", "skipped"}:
-                record.results[name] = Result("passed")
-            else:
-                record.add(name, result)
+            if seen[name] > 1:
+                name = f"{name} ({seen[name]})"
+            _add_case(record, name, case, relative)
     return record
 
 
-def _read(path: Path, relative: Callable[[str], str]) -> list[tuple[str, Result]]:
-    from junitparser import Error, Failure, JUnitXml, JUnitXmlError, TestCase
+def _add_case(record: Record, name: str, case: ReportedCase, relative: Callable[[str], str]) -> None:
+    message = relative(case.result.message).strip()[:_MAX_MESSAGE]
+    result = Result(case.result.outcome, message, path_in_project(relative(case.result.path or "")))
+    # Across a matrix, a test that one job skipped and another passed did pass.
+    if {record.outcome_of(name), result.outcome} == {"passed", "skipped"}:
+        record.results[name] = Result("passed")
+    else:
+        record.add(name, result)
+    # A report's paths may start anywhere, so none can be relied on to find the test in the base.
+    record.collected[name] = Case("", name)
+    if case.is_flaky:
+        record.notes.append(f"{code(name, 120)} failed, and passed when its runner tried it again.")
+    if case.has_passing_twin:
+        record.notes.append(
+            f"{code(name, 120)} is listed as failed and then as passed. That counts as a retry "
+            "only when reviewer runs the test command, and it exits with 0."
+        )
 
+
+def _read(path: Path, relative: Callable[[str], str], run_succeeded: bool) -> Report:
     shown = code(relative(str(path)))
     if path.stat().st_size > MAX_REPORT_BYTES:
         raise ReviewerError(
@@ -88,29 +103,9 @@ def _read(path: Path, relative: Callable[[str], str]) -> list[tuple[str, Result]
             "Leave captured output out of the report, or split it."
         )
     try:
-        content = path.read_bytes()
-        report = JUnitXml.fromstring(content) if content.strip() else JUnitXml()
-    except (SyntaxError, ValueError, LookupError, JUnitXmlError) as error:
+        return parse_report(path.read_bytes(), run_succeeded)
+    except ValueError as error:
         raise ReviewerError(
             f"{shown} is not JUnit XML: {code(str(error))}. "
             "Give --junit the report that the test runner wrote, as with `pytest --junitxml=report.xml`."
         ) from None
-    cases = []
-    # Some runners nest suites, and some put cases straight under the root.
-    for element in report._elem.iter("testcase"):
-        case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
-        name = relative("::".join(filter(None, [case.classname, case.name])))
-        problems = [problem for problem in case.result if isinstance(problem, (Failure, Error))]
-        if problems:
-            message = relative(problems[0].message or problems[0].text or "").strip()[:2000]
-            file = path_in_project(relative(element.get("file", "")))
-            cases.append((name, Result("failed", message, file)))
-        else:
-            skipped = case.is_skipped or element.get("status") in ("notrun", "disabled", "skipped")
-            cases.append((name, Result("skipped" if skipped else "passed")))
-    if not any(result.outcome == "failed" for _, result in cases):
-        # A suite that crashed can count an error, yet list no case for it.
-        for suite in report._elem.iter("testsuite"):
-            if any(suite.get(key, "0") not in ("0", "") for key in ("errors", "failures")):
-                cases.append((suite.get("name") or path.name, Result("failed", "the suite reports errors")))
-    return cases

@@ -163,3 +163,14 @@ def test_a_job_that_wrote_no_report_leaves_the_tests_unconfirmed(project):
     assert "no JUnit report at `missing.xml`" in ended.log
     leg(project, "3.12", PASSING)
     assert "Tests are unconfirmed" in project.comments[0]
+
+
+@pytest.mark.parametrize("job_status", ["failure", "cancelled"])
+def test_a_green_report_from_a_job_that_broke_is_unconfirmed(project, job_status):
+    tests = project.open().run(report=PASSING, job_status=job_status).report["tests"]
+    assert tests["status"] == "unconfirmed"
+    assert "an earlier step of the job failed" in tests["reason"]
+
+
+def test_our_own_run_stands_in_a_job_that_broke(project):
+    assert project.open().run(test_command="true", job_status="failure").report["tests"]["status"] == "passed"

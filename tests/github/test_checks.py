@@ -18,6 +18,27 @@ from reviewer.runners.ci_checks import Check, counts_as_tests, judge_checks
         ("attestation", None, None, False),
         ("testimonials", None, None, False),
         ("reviewer", "Tests", None, False),
+        ("Publish to TestPyPI", None, None, False),
+        ("Publish to Test PyPI", "Tests", None, False),
+        ("build", "Publish to TestPyPI", None, False),
+        ("lint", "Lint and test", None, False),
+        ("Type-check", "Tests", None, False),
+        ("Build docs", "Tests", None, False),
+        ("format (3.12)", "Tests", None, False),
+        ("label", "Tests", None, False),
+        ("Deploy to test", "CI", None, False),
+        ("Publish test results", "CI", None, False),
+        ("Tests / lint", "CI", None, False),
+        ("test (3.12, mypy)", "CI", None, False),
+        ("3.12", "Tests", None, True),
+        ("build (ubuntu)", "Lint and test", None, True),
+        ("Lint and test", "CI", None, True),
+        ("build-lint-test", "CI", None, True),
+        ("test", "Lint", None, True),
+        ("test-deploy-script", "CI", None, True),
+        ("Publish / test", "CI", None, True),
+        ("docker", "Tests", None, True),
+        ("lint", "Tests", ["Tests"], True),
         ("build [3.12]", "CI", ["Build [*]"], True),
         ("build", "CI", ["CI / build"], True),
         ("test", "CI", ["build"], False),
@@ -41,6 +62,13 @@ def test_which_checks_count(name, workflow, patterns, counts):
 def test_what_checks_say_together(states, status):
     checks = [Check(f"test {number}", state) for number, state in enumerate(states)]
     assert judge_checks([*checks, Check("lint", "failed")], None).status == status
+
+
+@pytest.mark.parametrize("other", ["Publish to TestPyPI", "build"])
+def test_another_job_does_not_pass_for_skipped_tests(other):
+    checks = [Check(other, "passed", "Tests"), Check("pytest", "skipped", "Tests")]
+    found = judge_checks(checks, None)
+    assert (found.status, found.reason) == ("unconfirmed", "check `Tests / pytest` skipped")
 
 
 @pytest.fixture
@@ -73,6 +101,12 @@ def test_a_failing_status_is_not_hidden_by_a_passing_check(hosted, commit):
 def test_a_job_counts_by_its_workflow(hosted, commit):
     hosted.add_check(commit, "build", "timed_out", workflow="Tests")
     assert outcome(hosted, commit).reason == "check `Tests / build`"
+
+
+def test_a_lint_job_in_a_workflow_of_tests_fails_no_test(hosted, commit):
+    hosted.add_check(commit, "lint", "failure", workflow="Lint and test")
+    hosted.add_check(commit, "3.12", "success", workflow="Lint and test")
+    assert outcome(hosted, commit).status == "passed"
 
 
 def test_the_job_that_asks_does_not_wait_for_itself(hosted, commit):
