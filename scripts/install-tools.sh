@@ -14,6 +14,7 @@ ACTIONLINT=1.7.12
 OLLAMA=0.24.0
 POSTGRES=18.6
 GIT=2.56.0 # For reftable, which needs 2.45.
+GIT_LFS=3.7.1
 PYTHONS="3.11 3.14"
 MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
 # The commit of each release. tests/releases runs them all beside the new code.
@@ -137,6 +138,7 @@ pinned_program ollama "$OLLAMA" 'cpu*'
 from_model_hub "$MODEL"
 pinned_package postgresql "$POSTGRES"
 ln -sf ../postgresql/bin/postgres "$tools/bin/"
+pinned_program git-lfs "$GIT_LFS"
 pinned_package git "$GIT"
 ln -sf ../git/bin/git "$tools/bin/newer-git"
 for version in $PYTHONS; do

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygit2
 from pygit2.enums import DeltaStatus, DiffFind, DiffOption
 
-from reviewer.git.fetch import fetch_objects
+from reviewer.git.fetch import fetch_objects, try_to_fetch
 from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Blob, Snapshot
@@ -27,6 +27,10 @@ class ChangedFile(NamedTuple):
     status: FileStatus
     old: Blob | None
     new: Blob | None
+
+    @property
+    def is_available(self) -> bool:
+        return all(blob.is_available for blob in (self.old, self.new) if blob)
 
     def patch(self, flags: DiffOption = DiffOption.FORCE_TEXT) -> pygit2.Patch:
         old, new = (blob.data if blob else b"" for blob in (self.old, self.new))
@@ -65,6 +69,8 @@ class FileRules(NamedTuple):
     source_bytes: Callable[[ChangedFile], int]
     # Given the old path and the new. `a.py` to `a.py.bak` takes code away, however alike the two are.
     can_be_rename: Callable[[str, str], bool]
+    # Given a path. A review can do without any other file that a partial clone lacks.
+    is_source: Callable[[str], bool]
 
 
 def change_between(
@@ -82,8 +88,8 @@ def change_between(
     files = list(islice(differences(old, new), MAX_CHANGED_FILES + 1))
     if len(files) > MAX_CHANGED_FILES:
         raise ChangeTooLarge(f"{MAX_CHANGED_FILES:,} files")
-    if repository.is_partial:
-        fetch_blobs(repository, files)
+    if repository.is_partial and try_to_fetch(repository, _blob_ids(files)):
+        fetch_blobs(repository, [file for file in files if rules.is_source(file.path)])
     can_reach_limit = len(files) * MAX_FILE_BYTES > MAX_SOURCE_BYTES
     if can_reach_limit and sum(map(rules.source_bytes, files)) > MAX_SOURCE_BYTES:
         raise ChangeTooLarge(f"{MAX_SOURCE_BYTES // 2**20} MiB of source")
@@ -95,7 +101,14 @@ def change_between(
 
 
 def fetch_blobs(repository: Repository, files: Iterable[ChangedFile]) -> None:
-    fetch_objects(repository, {str(blob.oid) for file in files for blob in (file.old, file.new) if blob})
+    fetch_objects(repository, _blob_ids(files))
+
+
+def _blob_ids(files: Iterable[ChangedFile]) -> set[str]:
+    ids: set[str] = set()
+    for file in files:
+        ids.update(str(blob.oid) for blob in (file.old, file.new) if blob)
+    return ids
 
 
 def differences(old: Snapshot, new: Snapshot) -> Iterator[ChangedFile]:

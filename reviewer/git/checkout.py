@@ -3,10 +3,11 @@
 import shutil
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
 
 from reviewer.errors import ReviewerError
+from reviewer.git import lfs
 from reviewer.git.command import GitFailed, run_git
+from reviewer.git.entries import tree_entries as tree_entries
 from reviewer.git.fetch import fetch_objects
 from reviewer.git.repository import Repository
 
@@ -21,23 +22,24 @@ _INERT = (
 )
 
 
-class Entry(NamedTuple):
-    kind: str
-    oid: str
-
-
-def tree_entries(repository: Repository, commit: str) -> dict[str, Entry]:
-    """A commit's files and submodules, by path."""
-    lines = (line.partition("\t") for line in repository.git("ls-tree", "-r", "-z", commit).split("\0")[:-1])
-    return {path: Entry(*fields.split()[1:]) for fields, _, path in lines}
-
-
-def check_out(repository: Repository, commit: str, folder: Path) -> None:
+def check_out(repository: Repository, commit: str, folder: Path, without: Collection[str] = ()) -> None:
+    """Check out a commit. `without` names the files to leave out, since a partial clone lacks them."""
+    wanted = {}
     if repository.is_partial:
-        entries = tree_entries(repository, commit).values()
-        fetch_objects(repository, [oid for kind, oid in entries if kind == "blob"])
+        left_out = set(without)
+        for path, entry in tree_entries(repository, commit).items():
+            if entry.kind == "blob" and path not in left_out:
+                wanted[path] = entry.oid
+        fetch_objects(repository, wanted.values())
+    options = (*_INERT, *lfs.checkout_settings(repository))
     try:
-        _create(repository, commit, folder)
+        _create(repository, folder)
+        if without:
+            run_git(folder, *options, "read-tree", commit)
+            run_git(folder, *options, "update-ref", "--no-deref", "HEAD", commit)
+            run_git(folder, *options, "checkout-index", "-u", "-z", "--stdin", stdin="\0".join(wanted))
+        else:
+            run_git(folder, *options, "checkout", "--quiet", "--detach", commit)
     except GitFailed as error:
         # git does not always say that the disk is full.
         raise ReviewerError(
@@ -46,7 +48,7 @@ def check_out(repository: Repository, commit: str, folder: Path) -> None:
         ) from None
 
 
-def _create(repository: Repository, commit: str, folder: Path) -> None:
+def _create(repository: Repository, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     plain_refs = {"GIT_DEFAULT_REF_FORMAT": "files"}
     run_git(folder, "init", "--quiet", "--template=", "--object-format=sha1", environ=plain_refs)
@@ -57,8 +59,6 @@ def _create(repository: Repository, commit: str, folder: Path) -> None:
     # Projects that take their version from git need the tags.
     tags = repository.git("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
     (git_dir / "packed-refs").write_text(tags, errors="surrogateescape")
-    storage = ("-c", f"lfs.storage={repository.common_dir / 'lfs'}", "-c", "lfs.skipdownloaderrors=true")
-    run_git(folder, *_INERT, *storage, "checkout", "--quiet", "--detach", commit)
 
 
 def ignored_paths(repository: Repository) -> list[str]:
@@ -67,6 +67,15 @@ def ignored_paths(repository: Repository) -> list[str]:
         return []
     listing = repository.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return listing.split("\0")[:-1]
+
+
+def untracked_paths(checkout: Path) -> list[str]:
+    """Every file of a checkout that its commit does not have, ignored or not."""
+    try:
+        return run_git(checkout, "ls-files", "-z", "--others").split("\0")[:-1]
+    except GitFailed:
+        # A test may have removed or replaced the checkout's `.git`.
+        return []
 
 
 def ignored_among(checkout: Path, paths: Collection[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Getting what a shallow or partial clone lacks. No ref moves."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from reviewer.errors import ReviewerError
 from reviewer.git.command import GitFailed
@@ -8,6 +9,7 @@ from reviewer.git.repository import Repository
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
 _TIME_LIMIT = 600
+NOT_FETCHED = "missing from this partial clone, and cannot be fetched"
 
 
 def fetch(repository: Repository, wanted: Iterable[str], *options: str, remote: str | None = None) -> None:
@@ -36,7 +38,7 @@ def unshallow_command(repository: Repository) -> str:
 
 
 def fetch_objects(repository: Repository, oids: Iterable[str]) -> None:
-    """Fetch in one request those of the objects that a partial clone lacks."""
+    """Fetch in one request those of the objects that a partial clone lacks, or raise."""
     missing = [oid for oid in oids if not repository.objects.odb.exists(oid)]
     if not missing:
         return
@@ -48,10 +50,23 @@ def fetch_objects(repository: Repository, oids: Iterable[str]) -> None:
             timeout=_TIME_LIMIT,
         )
     except GitFailed as error:
-        raise ReviewerError(
-            f"This partial clone lacks files that are needed, and fetching them failed ({error.cause}). "
-            "Make the remote reachable, or clone without --filter."
-        ) from None
+        repository.unfetchable.update(dict.fromkeys(missing, error.cause))
+        raise lacks_files(repository) from None
+
+
+def try_to_fetch(repository: Repository, oids: Collection[str]) -> set[str]:
+    """Fetch what a partial clone lacks, and return what cannot be had. Nothing is asked for twice."""
+    with suppress(ReviewerError):
+        fetch_objects(repository, [oid for oid in oids if oid not in repository.unfetchable])
+    return {oid for oid in oids if oid in repository.unfetchable and not repository.objects.odb.exists(oid)}
+
+
+def lacks_files(repository: Repository) -> ReviewerError:
+    cause = next(reversed(repository.unfetchable.values()))
+    return ReviewerError(
+        f"This partial clone lacks files that are needed, and fetching them failed ({cause}). "
+        "Make the remote reachable, or clone without --filter."
+    )
 
 
 def remote_branches(repository: Repository, names: Iterable[str]) -> dict[str, str] | None:

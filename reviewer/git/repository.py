@@ -18,6 +18,8 @@ class Repository:
         self.git_dir, self.common_dir, self.work_tree = git_dir, common_dir, work_tree
         # Extra variables for commands that reach the remote: credentials, mostly.
         self.fetch_environ: Mapping[str, str] = {}
+        # The objects that a partial clone lacks and failed to fetch, each with git's reason.
+        self.unfetchable: dict[str, str] = {}
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None = None) -> Self:

@@ -8,11 +8,13 @@ import pygit2
 from pygit2.enums import FileMode
 
 from reviewer.errors import ReviewerError
-from reviewer.git.fetch import fetch_objects
+from reviewer.git.fetch import fetch_objects, try_to_fetch
 from reviewer.git.quoting import printable
 from reviewer.git.repository import Repository
 
 REGULAR_MODES = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE)
+# A file that cannot be fetched is past every limit on size, so whatever minds a limit leaves it unread.
+_UNKNOWN_SIZE = 2**62
 
 
 def load(repository: Repository, oid: pygit2.Oid | str) -> pygit2.Object:
@@ -40,17 +42,26 @@ class Blob:
         self._repository, self.oid = repository, oid
 
     @cached_property
+    def is_available(self) -> bool:
+        """Whether the content is here, or could be fetched."""
+        if self._repository.objects.odb.exists(self.oid) or not self._repository.is_partial:
+            return True
+        return not try_to_fetch(self._repository, [str(self.oid)])
+
+    @cached_property
     def size(self) -> int:
         try:
             return self._repository.objects.odb.read_header(self.oid)[1]
         except (KeyError, pygit2.GitError, OSError):
-            return len(self.data)
+            return len(self.data) if self.is_available else _UNKNOWN_SIZE
 
     @cached_property
     def data(self) -> bytes:
         return cast(pygit2.Blob, load(self._repository, self.oid)).data
 
     def start(self, length: int) -> bytes:
+        if not self.is_available:
+            return b""
         return bytes(memoryview(cast(pygit2.Blob, load(self._repository, self.oid)))[:length])
 
 
@@ -59,6 +70,7 @@ class LooseBlob(Blob):
 
     def __init__(self, content: bytes) -> None:
         self.data, self.size, self.oid = content, len(content), pygit2.hash(content)
+        self.is_available = True
 
     def start(self, length: int) -> bytes:
         return self.data[:length]

@@ -6,8 +6,9 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import FileMode
 
-from reviewer.git.checkout import Entry, check_out, tree_entries
+from reviewer.git.checkout import check_out
 from reviewer.git.command import GitFailed, run_git
+from reviewer.git.entries import Entry, tree_entries
 from reviewer.git.repository import Repository
 
 

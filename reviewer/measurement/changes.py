@@ -5,7 +5,7 @@ from collections.abc import Callable
 from reviewer.git.change import Change, ChangedFile, FileRules, change_between
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import change_of_branch
-from reviewer.languages.table import is_comparable, language_of
+from reviewer.languages.table import is_comparable, is_source, language_of
 from reviewer.limits import MAX_FILE_BYTES
 
 
@@ -17,7 +17,7 @@ def source_bytes(file: ChangedFile) -> int:
     return size if size <= MAX_FILE_BYTES else 0
 
 
-_RULES = FileRules(source_bytes=source_bytes, can_be_rename=is_comparable)
+_RULES = FileRules(source_bytes=source_bytes, can_be_rename=is_comparable, is_source=is_source)
 
 
 def find_change(repository: Repository, base: str | None, head: str) -> Change:

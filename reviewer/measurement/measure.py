@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from reviewer.cores import spread
 from reviewer.git.change import Change, ChangedFile
+from reviewer.git.fetch import NOT_FETCHED
 from reviewer.git.snapshot import Blob
 from reviewer.languages.table import family_of, family_of_path, is_source, language_of
 from reviewer.limits import MAX_FILE_BYTES
@@ -126,7 +127,7 @@ def _describe(file: ChangedFile, role: Role, found: Comparison | Unmeasurable | 
         lines_deleted=lines_deleted,
     )
     if found is None:
-        return described
+        return described if file.is_available else replace(described, unmeasured=NOT_FETCHED)
     if isinstance(found, Unmeasurable):
         return replace(described, unmeasured=found.reason)
     old_units, new_units = found.changed_units

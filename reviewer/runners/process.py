@@ -6,12 +6,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-_GRACE_SECONDS = 2
+from reviewer.runners import watchdog
+
 _TAIL_BYTES = 8000
 MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 
@@ -33,17 +34,23 @@ def shell(line: str) -> list[str]:
 
 
 def run_limited(
-    command: str | Sequence[str | Path], folder: Path, environ: Mapping[str, str], seconds: float, log: Path
+    command: str | Sequence[str | Path],
+    folder: Path,
+    environ: Mapping[str, str],
+    seconds: float,
+    log: Path,
+    spent: float = 0,
 ) -> Ended:
-    """Run a command, or a shell line, in a process group of its own."""
-    started = time.monotonic()
+    """Run a command, or a shell line, in a process group of its own. `spent` of its seconds are gone."""
+    started = time.monotonic() - spent
+    mark = os.urandom(16).hex()
     # A file, since a detached child would hold a pipe open for ever.
-    with log.open("w+b") as output:
+    with log.open("w+b") as output, _watchdog(mark) as watch_group:
         process = subprocess.Popen(
             command,
             shell=isinstance(command, str),
             cwd=folder,
-            env=environ,
+            env={**environ, watchdog.MARK: mark},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
@@ -51,16 +58,44 @@ def run_limited(
         )
         stopped = None
         try:
+            watch_group(process.pid)
             while not stopped and not _ends_within(process, 0.2):
                 if time.monotonic() - started >= seconds:
                     stopped = f"time ran out after {seconds:,g} s"
                 elif os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES:
                     stopped = f"the run printed more than {MAX_OUTPUT_BYTES // 2**20} MiB"
         finally:
+            is_cut_short = process.returncode is None
             _end_group(process)
+            if is_cut_short:
+                watchdog.kill_detached(mark)
         output.seek(max(0, output.seek(0, os.SEEK_END) - _TAIL_BYTES))
         tail = output.read(_TAIL_BYTES).decode(errors="replace")
     return Ended(None if stopped else process.returncode, stopped, time.monotonic() - started, tail)
+
+
+@contextmanager
+def _watchdog(mark: str) -> Iterator[Callable[[int], object]]:
+    """Start a process that ends the run if we die. Yield the function that tells it the process group."""
+    if sys.platform == "win32":
+        yield lambda group: None
+        return
+    with subprocess.Popen(
+        [sys.executable, "-I", "-S", watchdog.__file__, mark],
+        bufsize=0,
+        # It must outlive a run around us that is being ended.
+        env={name: value for name, value in os.environ.items() if name != watchdog.MARK},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as process:
+        pipe = process.stdin
+        assert pipe
+        try:
+            yield lambda group: pipe.write(b"%d" % group)
+        finally:
+            process.kill()
 
 
 def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
@@ -76,10 +111,8 @@ def _end_group(process: subprocess.Popen[bytes]) -> None:
     try:
         if process.poll() is None:
             # An interrupt first lets fixtures tear down what they started.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGINT)
-            _ends_within(process, _GRACE_SECONDS)
+            watchdog.signal_group(process.pid, signal.SIGINT)
+            _ends_within(process, watchdog.GRACE_SECONDS)
     finally:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+        watchdog.signal_group(process.pid, signal.SIGKILL)
         process.wait()

@@ -8,11 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reviewer.git.checkout import check_out, tree_entries
+from reviewer.git.checkout import check_out
+from reviewer.git.entries import tree_entries, unavailable_files
 from reviewer.git.repository import Repository
 from reviewer.git.submodules import check_out_submodules
 from reviewer.prose import code, listing
 from reviewer.runners.process import Ended, run_limited, shell
+from reviewer.runners.scratch import scratch_folder
+from reviewer.runners.secrets import hide
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,31 @@ class Workspace:
     folder: Path
     environ: Mapping[str, str]
     # Where the checkout is not what a full build of the commit would be.
-    notes: tuple[str, ...] = ()
+    notes: Sequence[str] = ()
     # Lists the files of the working copy, or of an installed copy, that any process so far loaded.
     leaked_modules: Callable[[], list[str]] = list
+    # The commit's files that a partial clone lacks.
+    unavailable: Sequence[str] = ()
+    # Values from copied files, which no message may show.
+    secrets: Sequence[str] = ()
+    # What `setup_command` took. It counts against a run's time limit.
+    setup_seconds: float = 0
 
     def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
         if isinstance(command, str):
             command = shell(command)
-        return run_limited(command, self.folder, self.environ, seconds, self.scratch / "output.log")
+        log = self.scratch / "output.log"
+        ended = run_limited(command, self.folder, self.environ, seconds, log, self.setup_seconds)
+        return ended._replace(output_tail=hide(self.secrets, ended.output_tail))
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
     def relative(self, text: str) -> str:
-        """Remove the temporary path, which differs on every run, from text."""
+        """Remove the temporary path, which differs on every run, and any secret from text."""
         # A message may hold a lone surrogate, which no report could encode.
         text = text.encode(errors="backslashreplace").decode()
+        text = hide(self.secrets, text)
         return text.replace(f"{self.checkout}{os.sep}", "").replace(str(self.checkout), ".")
 
 
@@ -53,8 +65,7 @@ def working_copies(repository: Repository) -> list[Path]:
 @contextmanager
 def scratch_workspace(environ: Mapping[str, str]) -> Iterator[Workspace]:
     """Make a workspace whose checkout does not exist yet."""
-    with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as temporary:
-        scratch = Path(temporary).resolve()
+    with scratch_folder() as scratch:
         yield Workspace(scratch, scratch / "checkout", scratch / "checkout", environ)
 
 
@@ -64,15 +75,17 @@ def checked_out(
 ) -> Iterator[Workspace]:
     """Check a commit out with its submodules. Commands start in the folder `project`."""
     with scratch_workspace(environ) as place:
-        check_out(repository, commit, place.checkout)
+        unavailable = unavailable_files(repository, commit)
+        check_out(repository, commit, place.checkout, without=unavailable)
         missing = check_out_submodules(repository, tree_entries(repository, commit), place.checkout)
         folder = place.checkout / project
-        if not _can_be_folder(folder):
+        if not can_be_folder(folder):
             # The base has a link or a file where the head has its project.
             folder = place.checkout
         folder.mkdir(parents=True, exist_ok=True)
         notes = (_missing_submodules_note(missing),) if missing else ()
-        yield replace(place, folder=folder, environ={**environ, "PWD": str(folder)}, notes=notes)
+        environ = {**environ, "PWD": str(folder)}
+        yield replace(place, folder=folder, environ=environ, notes=notes, unavailable=unavailable)
 
 
 def write_over(checkout: Path, files: Mapping[str, bytes | None]) -> None:
@@ -80,7 +93,7 @@ def write_over(checkout: Path, files: Mapping[str, bytes | None]) -> None:
     # Removals come first, as a folder may take the place of a file.
     for name, content in sorted(files.items(), key=lambda pair: pair[1] is not None):
         path = checkout / name
-        if not _can_be_folder(path.parent):
+        if not can_be_folder(path.parent):
             continue
         if path.is_symlink() or (path.is_file() and content is None):
             path.unlink()
@@ -92,7 +105,7 @@ def write_over(checkout: Path, files: Mapping[str, bytes | None]) -> None:
         path.write_bytes(content)
 
 
-def _can_be_folder(path: Path) -> bool:
+def can_be_folder(path: Path) -> bool:
     """Whether no file is in the way, and no link, which might lead out of the checkout."""
     return path.resolve() == path and not any(step.is_file() for step in (path, *path.parents))
 

@@ -1,15 +1,18 @@
 """However a run ends, it leaves no process behind and nothing of the user's changed."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from functools import partial
 
 import pytest
 
 from reviewer.runners import process
+from reviewer.runners.scratch import scratch_folder
 from tests.support.waiting import wait_for
 
 eventually = partial(wait_for, seconds=60)
@@ -107,3 +110,37 @@ def test_endless_output_is_stopped(outcome_of, monkeypatch):
     monkeypatch.setattr(process, "MAX_OUTPUT_BYTES", 2**20)
     tests = outcome_of({}, test_command="head -c 2000000 /dev/zero; sleep 120")
     assert (tests.status, tests.reason) == ("unconfirmed", "the run printed more than 1 MiB")
+
+
+@pytest.mark.parametrize("detach", [False, True], ids=["in the group", "detached"])
+def test_a_killed_review_leaves_no_process_and_the_next_removes_its_folder(
+    repo, child, tmp_path, monkeypatch, detach
+):
+    test = f"import subprocess\ndef test_a(): subprocess.run({child.line!r}, shell=True, start_new_session={detach})"
+    repo.change({}, {"test_a.py": test})
+    temporary = tmp_path / "temporary"
+    (temporary / "reviewer-of-something-else").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    command = [sys.executable, "-m", "reviewer", "review", "--repo", repo.path, "--python", sys.executable]
+    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(temporary)}) as review:
+        try:
+            eventually(child.started)
+            repo.review(test_command="true")
+            assert list(temporary.glob("*/checkout/test_a.py")), "a live run keeps its folder"
+        finally:
+            review.kill()
+    eventually(child.ended)
+    repo.review(test_command="true")
+    assert [path.name for path in temporary.iterdir()] == ["reviewer-of-something-else"]
+
+
+def test_another_users_folder_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with scratch_folder() as folder:
+        abandoned = shutil.copytree(folder, tmp_path / "reviewer-abandoned")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "getuid", lambda: abandoned.stat().st_uid + 1)
+        with scratch_folder():
+            assert abandoned.exists()
+    with scratch_folder():
+        assert not abandoned.exists()

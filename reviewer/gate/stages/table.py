@@ -5,16 +5,20 @@ from reviewer.gate.stages import (
     broken_setup,
     dropped_tests,
     environment,
+    missing_files,
     new_tests,
     old_tests,
+    stale_build,
     tampering,
     unrun_lines,
 )
 
 STAGES = (
+    stale_build.STAGE,
     environment.STAGE,
     blame.STAGE,
     broken_setup.STAGE,
+    missing_files.STAGE,
     tampering.STAGE,
     dropped_tests.STAGE,
     old_tests.STAGE,

@@ -12,10 +12,15 @@ from reviewer.runners.python.project import PACKAGING_FILES, values_of
 
 _COMPILED = r"\.(so(\.\d+)*|pyd|dylib|dll)$"
 _USUAL = rf"(^|/)_{{0,2}}version_{{0,2}}\.py$|_pb2(_grpc)?\.py$|\.egg-info/$|{_COMPILED}"
+_NOT_FROM_COMMIT = "not from this commit."
 
 
 def is_build_output(path: str) -> bool:
     return bool(re.search(_USUAL, path))
+
+
+def is_borrowing_note(note: str) -> bool:
+    return note.endswith(_NOT_FROM_COMMIT)
 
 
 class BuildOutputs:
@@ -45,7 +50,7 @@ class BuildOutputs:
 
     def notes(self) -> Iterator[str]:
         for origin, paths in self._compiled.items():
-            yield f"The tests used {listing([*map(code, paths)])} as built {origin}, not from this commit."
+            yield f"The tests used {listing([*map(code, paths)])} as built {origin}, {_NOT_FROM_COMMIT}"
 
     def _is_inside(self, target: Path) -> bool:
         # The commit may hold a link that leads out of the checkout.
