@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
-from reviewer.runners import command, junit
+from reviewer.runners import command, junit, unknown
 from reviewer.runners.node import runner as node
 from reviewer.runners.pytest import runner as pytest
 from reviewer.runners.runner import RunnerOptions, Suite
@@ -19,6 +19,7 @@ DISCOVERIES: list[list[Discovery]] = [
     [
         pytest.find_suites,
         node.find_suites,
+        unknown.find_suites,
     ],
     [pytest.default_suites],
 ]

@@ -11,7 +11,7 @@ describe('sum', () => {
   it('adds', () => expect(sum(1, 2)).toBe(3))
 })
 """
-SCRIPTS = {"vitest": "tsc && vitest --globals", "jest": "jest"}
+SCRIPTS = {"vitest": "node --check sum.cjs && vitest --globals", "jest": "jest"}
 
 
 def install(repo, runner, folder="."):

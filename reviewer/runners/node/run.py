@@ -1,123 +1,173 @@
-"""One run of vitest or jest. Both write the same kind of JSON report."""
+"""One run of a project's test script, step by step."""
 
 import os
 import re
 import shlex
-from collections import Counter
+import time
 from dataclasses import replace
-
-import msgspec
+from pathlib import Path
 
 from reviewer.prose import code
 from reviewer.runners.junit import MAX_REPORT_BYTES
+from reviewer.runners.node import reports
+from reviewer.runners.node.manifests import inside
 from reviewer.runners.node.packages import is_installed, program_folders
 from reviewer.runners.node.projects import Project
-from reviewer.runners.record import Case, Outcome, Record, Result, path_in_project
+from reviewer.runners.node.scripts import NODE_TEST, Step
+from reviewer.runners.process import Ended
+from reviewer.runners.record import Record, Result
 from reviewer.runners.runner import Selection
 from reviewer.runners.workspace import Workspace
 
+_REPORTERS = Path(__file__).with_name("reporters")
 _FLAGS = {
-    "vitest": ("--run", "--watch=false", "--reporter=json", "--coverage.enabled=false", "--bail=0"),
+    # Only a reporter for people prints the errors that belong to no test.
+    "vitest": ("--run", "--watch=false", "--reporter=json", "--reporter=dot", "--coverage.enabled=false"),
     "jest": (
+        "--reporters=default",
         "--ci",
         "--json",
         "--coverage=false",
         "--watch=false",
         "--watchAll=false",
         "--no-watchman",
-        "--bail=0",
     ),
 }
-_OUTCOMES: dict[str, Outcome] = {"passed": "passed", "failed": "failed"}
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_MAX_MESSAGE = 2000
+_REPORTER_FLAG = {"vitest": "--reporter", "jest": "--reporters"}
+# The script's own flags that ours replace. A runner may refuse a flag that is given twice.
+_REPLACED_FLAG = re.compile(
+    r"\s--(?:(?:test-reporter(?:-destination)?|outputFile[.\w]*)[= ]\S+|bail[= ]\d+"
+    r"|(?:run|watch|watchAll|bail|passWithNoTests)(?:=\w+)?)(?=\s|$)"
+)
+_UNHANDLED = re.compile(r"^\s*Errors\s+\d+ errors?$", re.MULTILINE)
+_COULD_NOT_START = (126, 127)
 _MAX_SELECTED_FILES = 200
 
 
-class _Test(msgspec.Struct, rename="camel"):
-    title: str
-    status: str
-    ancestor_titles: list[str] = []
-    failure_messages: list[str] | None = None
-
-
-class _File(msgspec.Struct, rename="camel"):
-    name: str
-    status: str
-    message: str | None = None
-    assertion_results: list[_Test] = []
-
-
-class _Report(msgspec.Struct, rename="camel"):
-    test_results: list[_File]
-
-
 def run_project(project: Project, place: Workspace, seconds: float, selection: Selection) -> Record:
-    """Run a project's tests. A selection narrows the run to whole files."""
-    folder = place.checkout / project.folder
-    report = place.new_folder() / "report.json"
-    programs = os.pathsep.join(map(str, program_folders(folder, place.checkout)))
-    if not is_installed(project.runner, folder, place.checkout):
-        where = "the repository's root" if project.folder == "." else code(project.folder)
-        remedy = f"install the packages of {where}, or pass `--test-command`"
-        return Record(gap=f"{project.runner} is not installed; {remedy}")
-    files = _file_arguments(project, place, selection)
-    flags = [*_FLAGS[project.runner], "--passWithNoTests", f"--outputFile={report}", *files]
-    # With CI set, a missing snapshot fails instead of being written.
-    environ = {**place.environ, "CI": "true", "NO_COLOR": "1", "PWD": str(folder)}
-    environ["PATH"] = programs + os.pathsep + environ["PATH"]
-    ended = replace(place, folder=folder, environ=environ).run(
-        f"{project.command} {shlex.join(flags)}", seconds
-    )
-    record = Record(ended=ended, gap=ended.stopped)
-    if report.is_file() and report.stat().st_size > MAX_REPORT_BYTES:
-        record.gap = f"{project.runner}'s report is over {MAX_REPORT_BYTES // 2**20} MiB"
-    elif not ended.stopped:
-        try:
-            for file in msgspec.json.decode(report.read_bytes(), type=_Report).test_results:
-                _add_file(file, record, place)
-        except (OSError, ValueError, msgspec.DecodeError):
-            record.gap = (
-                f"{project.runner} wrote no report: {code(_last_error(place.relative(ended.output_tail)))}"
-            )
+    """Run every step, also after one has failed: that one may fail on the base too."""
+    record = Record()
+    started = time.monotonic()
+    # A file that is named would run in every step, also in those that leave it out.
+    can_select = sum(1 for step in project.steps if step.runner) == 1
+    files = _selected_files(place, selection) if can_select else []
+    for step in project.steps:
+        obstacle = _obstacle(step, place)
+        if obstacle:
+            record.gap = record.gap or obstacle
+            continue
+        left = round(max(0.1, seconds - (time.monotonic() - started)), 1)
+        if step.runner:
+            ended = _run_tests(step, files, record, place, left)
+        else:
+            ended = _run_command(step, record, place, left)
+        earlier_code = record.ended.exit_code if record.ended else None
+        total = time.monotonic() - started
+        record.ended = ended._replace(seconds=total, exit_code=earlier_code or ended.exit_code)
+        if ended.stopped:
+            record.gap = ended.stopped
+            break
+    # A failure keeps its id, so that it can be compared with the base's.
+    record.exit_code_only = project.has_tests and not (project.runners or record.results or record.gap)
     return record
 
 
-def _file_arguments(project: Project, place: Workspace, selection: Selection) -> list[str]:
+def _obstacle(step: Step, place: Workspace) -> str | None:
+    folder = place.checkout / step.folder
+    if not folder.is_dir():
+        return f"this commit has no folder {code(step.folder)}"
+    if step.needs_manager:
+        return (
+            f"{code(step.command)} was not run, as it starts a package manager, which may install; "
+            "to allow that, name it in `[[suites]]` or `test_command`"
+        )
+    if step.runner in _FLAGS and not step.preamble and not is_installed(step.runner, folder, place.checkout):
+        return f"{step.runner} is not installed; {_how_to_install(step)}"
+    return None
+
+
+def _how_to_install(step: Step) -> str:
+    where = "the repository's root" if step.folder == "." else code(step.folder)
+    return f"install the packages of {where}, or pass `--test-command`"
+
+
+def _run_command(step: Step, record: Record, place: Workspace, seconds: float) -> Ended:
+    ended = _place_for(step, place).run(step.preamble + step.command, seconds)
+    if ended.stopped:
+        record.running = _id_of(step)
+    elif ended.exit_code:
+        _add_failed_step(step, ended, record, place)
+    return ended
+
+
+def _run_tests(step: Step, files: list[str], record: Record, place: Workspace, seconds: float) -> Ended:
+    scratch = place.new_folder()
+    report = scratch / "report.json"
+    events_file = scratch / "events.jsonl"
+    command = _with_reporters(step, files, report)
+    ended = _place_for(step, place, REVIEWER_EVENTS=str(events_file)).run(step.preamble + command, seconds)
+    if any(path.is_file() and path.stat().st_size > MAX_REPORT_BYTES for path in (report, events_file)):
+        record.gap = f"{step.runner}'s report is over {MAX_REPORT_BYTES // 2**20} MiB"
+        return ended
+    events = reports.read_events(events_file)
+    running = reports.unfinished_file(events, place)
+    if ended.stopped:
+        record.running = running
+        return ended
+
+    failed_before = len(record.having("failed"))
+    if step.runner == NODE_TEST:
+        is_whole = reports.add_node_events(events, record, place)
+    else:
+        is_whole = reports.add_json_report(report, record, place)
+    has_failures = len(record.having("failed")) > failed_before
+    if not is_whole and (running or not ended.exit_code):
+        error = reports.error_in(place.relative(ended.output_tail)).partition("\n")[0]
+        record.gap = f"{step.runner} wrote no report: {code(error)}"
+        record.crashed = running is not None
+        record.running = running
+    elif ended.exit_code and (not has_failures or _UNHANDLED.search(ended.output_tail)):
+        _add_failed_step(step, ended, record, place)
+    return ended
+
+
+def _add_failed_step(step: Step, ended: Ended, record: Record, place: Workspace) -> None:
+    error = reports.error_in(place.relative(ended.output_tail))
+    if ended.exit_code in _COULD_NOT_START:
+        record.gap = f"{code(step.command)} could not start ({code(error)}); {_how_to_install(step)}"
+    else:
+        record.add(_id_of(step), Result("failed", error))
+
+
+def _id_of(step: Step) -> str:
+    return f"{inside(step.folder, 'package.json')}::{step.command}"
+
+
+def _place_for(step: Step, place: Workspace, **variables: str) -> Workspace:
+    folder = place.checkout / step.folder
+    programs = os.pathsep.join(map(str, program_folders(folder, place.checkout)))
+    # With CI set, a missing snapshot fails instead of being written.
+    environ = {**place.environ, "CI": "true", "NO_COLOR": "1", "PWD": str(folder), **variables}
+    environ["PATH"] = programs + os.pathsep + environ["PATH"]
+    return replace(place, folder=folder, environ=environ)
+
+
+def _with_reporters(step: Step, files: list[str], report: Path) -> str:
+    command = _REPLACED_FLAG.sub("", step.command)
+    if step.runner not in _FLAGS:
+        # Node takes no flag after the first file.
+        flag = shlex.quote(f"--test-reporter={(_REPORTERS / 'node_test.mjs').as_uri()}")
+        return re.sub(r"\s--test(?=\s|$)", lambda test: f"{test[0]} {flag}", command, count=1)
+    progress = _REPORTERS / "progress.mjs"
+    flags = [f"{_REPORTER_FLAG[step.runner]}={progress}", *_FLAGS[step.runner]]
+    flags += ["--bail=0", "--passWithNoTests", f"--outputFile={report}"]
+    if files and step.runner == "jest":
+        flags.append("--runTestsByPath")
+    return f"{command} {shlex.join([*flags, *files])}"
+
+
+def _selected_files(place: Workspace, selection: Selection) -> list[str]:
     paths = selection.paths
     if not paths or "." in paths or len(paths) > _MAX_SELECTED_FILES:
         return []
-    files = [str(place.checkout / path) for path in paths]
-    return ["--runTestsByPath", *files] if project.runner == "jest" else files
-
-
-def _add_file(file: _File, record: Record, place: Workspace) -> None:
-    path = path_in_project(place.relative(file.name)) or file.name
-    seen: Counter[str] = Counter()
-    for test in file.assertion_results:
-        name = " > ".join(filter(None, [*test.ancestor_titles, test.title]))
-        seen[name] += 1
-        test_id = f"{path}::{name}" + (f" ({seen[name]})" if seen[name] > 1 else "")
-        record.collected[test_id] = Case(path, name)
-        failure = place.relative("\n".join(test.failure_messages or ()))
-        record.add(test_id, _result(_OUTCOMES.get(test.status, "skipped"), failure, path))
-    if file.status == "failed" and all(test.status != "failed" for test in file.assertion_results):
-        record.add(path, _result("failed", place.relative(file.message or ""), path))
-
-
-def _result(outcome: Outcome, text: str, path: str) -> Result:
-    lines = [line.strip() for line in _COLOUR.sub("", text[: 10 * _MAX_MESSAGE]).splitlines()]
-    words = [line for line in lines if line and not line.startswith(("●", "at "))]
-    # jest's first line names only the matcher.
-    values = [line for line in words[1:4] if line.startswith(("Expected", "Received"))]
-    message = "\n".join([", ".join(values) or "".join(words[:1]), *words[1:]])
-    place = re.search(rf"{re.escape(path)}:(\d+)", text)
-    return Result(outcome, message[:_MAX_MESSAGE], path_in_project(path), int(place[1]) if place else None)
-
-
-def _last_error(output: str) -> str:
-    lines = [line.strip() for line in _COLOUR.sub("", output).splitlines() if line.strip()] or ["no output"]
-    for line in lines:
-        if re.search(r"Error\b.*:|not found", line):
-            return line
-    return lines[-1]
+    return [str(place.checkout / path) for path in paths]

@@ -1,14 +1,18 @@
-"""vitest and jest as runners, and the suites that they have for a change."""
+"""A `package.json`'s test script as a runner, and the suites that a change calls for."""
 
 import re
-from pathlib import PurePosixPath
 
-from reviewer.prose import code
+from reviewer.model.results import Incomplete
+from reviewer.prose import code, listing
 from reviewer.reading.reading import Reading
-from reviewer.runners.discovery import changed_families, has_tests_in
+from reviewer.runners import unknown
+from reviewer.runners.discovery import changed_families, changed_paths, has_tests_in
+from reviewer.runners.node.builds import MissingBuilds
+from reviewer.runners.node.manifests import Packages, folders_above, inside
 from reviewer.runners.node.packages import describe_node_packages, is_installed
-from reviewer.runners.node.projects import Project, projects_around, read_manifest
+from reviewer.runners.node.projects import FAMILY, Project, Projects
 from reviewer.runners.node.run import run_project
+from reviewer.runners.node.scripts import NODE_TEST
 from reviewer.runners.prepare import prepared
 from reviewer.runners.record import Record
 from reviewer.runners.runner import Ability, Overlay, Runner, RunnerOptions, Selection, Suite
@@ -18,43 +22,63 @@ _MISSING_PACKAGE = re.compile(
     r"""(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) """
     r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
 )
+_PYTHON_FILE = re.compile(
+    r"(.*/)?(.*\.pyi?|pyproject\.toml|setup\.cfg|(tox|pytest)\.ini|(uv|poetry|pdm)\.lock|requirements.*\.txt)"
+)
+_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
 class Node(Runner):
-    family = "typescript"
+    family = FAMILY
     abilities = frozenset({Ability.RERUN})
 
-    def __init__(self, reading: Reading, project: Project) -> None:
+    def __init__(self, reading: Reading, packages: Packages, project: Project) -> None:
         self._reading = reading
+        self._packages = packages
         self._project = project
         self._copies = working_copies(reading.change.repository)
-        self.name = project.runner
+        self._build_remedies: dict[str, str] = {}
+        self.name = listing(project.runners) or "the `test` script"
         self.activity = f"Running {self.name}"
         self.source = self.name if project.folder == "." else f"{self.name} in {code(project.folder)}"
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
         with prepared(self._reading, commit, overlay, interpreter=None) as place:
             record = run_project(self._project, place, seconds, selection)
+            # After the project's own set-up, a missing build may well be the change's fault.
+            if not self._reading.settings.setup_command:
+                builds = MissingBuilds(self._reading.change.repository, self._packages)
+                self._build_remedies |= builds.remedies(record, self._project.folder, place.checkout)
         record.notes += place.notes
         return record
 
     def is_installed(self) -> bool:
-        return any(is_installed(self.name, copy / self._project.folder, copy) for copy in self._copies)
+        for step in self._project.steps:
+            if step.runner is None or step.runner == NODE_TEST:
+                continue
+            if not any(is_installed(step.runner, copy / step.folder, copy) for copy in self._copies):
+                return False
+        return True
 
     def describe_environment(self) -> str:
-        return describe_node_packages(self._copies, self._project.folder)
+        return f"{self._project} {describe_node_packages(self._copies, self._project.folder)}"
 
     def remedy(self, cause: str) -> str | None:
+        return self._install_remedy(cause) or self._build_remedies.get(cause)
+
+    def _install_remedy(self, cause: str) -> str | None:
         missing = _MISSING_PACKAGE.search(cause)
         if missing is None:
             return None
         package = missing[1]
-        own_folder = PurePosixPath(self._project.folder)
+        folders = folders_above(inside(self._project.folder, "package.json"))
+        # A workspace's root runs its packages' tests too.
+        folders += self._packages.members(self._project.folder)
         is_declared = False
-        for folder in (own_folder, *own_folder.parents):
+        for folder in folders:
             if any((copy / folder / "node_modules" / package).exists() for copy in self._copies):
                 return None
-            manifest = read_manifest(self._reading.change.head, folder.as_posix())
+            manifest = self._packages.manifests.get(folder)
             if manifest and package in manifest.declared:
                 is_declared = True
         if not is_declared:
@@ -62,16 +86,51 @@ class Node(Runner):
         return f"{code(package)} is declared but not installed; install the project's packages"
 
 
-def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
-    """Return the suites around the changed files. A change to Python alone is left to Python's tests."""
-    paths = [file.path for file in reading.files]
-    if changed_families(reading) == {"python"} and not any(path.endswith("package.json") for path in paths):
-        if has_tests_in(reading, "python"):
-            return []
-        paths = []
-    in_other_languages = {file.path for file in reading.files if file.family not in (None, Node.family)}
-    suites = []
-    for project, inside in projects_around(reading.change.head, paths or ["package.json"]).items():
-        covers = tuple(path for path in inside if paths and path not in in_other_languages)
-        suites.append(Suite(Node(reading, project), covers))
-    return suites
+def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomplete]:
+    """Return the suites that the changed files call for, and the JavaScript tests that none of them runs."""
+    paths = _paths_for_javascript(reading)
+    projects = Projects(reading)
+    packages = projects.packages
+    called = projects.called_for(paths)
+    if not called and changed_families(reading) <= {"python"} and not has_tests_in(reading, "python"):
+        # The root's tests are all that there is, though they speak for none of these files.
+        called = {project: [] for project in projects.called_for(["package.json"])}
+
+    found: list[Suite | Incomplete] = []
+    left_over = [path for path in paths if _is_javascript(reading, path)]
+    for project, its_paths in called.items():
+        covers = [
+            path for path in its_paths if _is_javascript(reading, path) or not reading.roles.is_source(path)
+        ]
+        found.append(Suite(Node(reading, packages, project), tuple(covers)))
+        left_over = [path for path in left_over if path not in covers]
+    found += _unreadable_manifests(packages, paths)
+    found += unknown.javascript_not_run(reading, left_over)
+    return found
+
+
+def _paths_for_javascript(reading: Reading) -> list[str]:
+    """Return the changed files that may bear on JavaScript's tests. Python's are left to Python's."""
+    paths = [path for path in changed_paths(reading) if not _PYTHON_FILE.fullmatch(path)]
+    if changed_families(reading) != {"python"}:
+        return paths
+    return [
+        path for path in paths if reading.roles.by_name(path) != "docs" and not path.startswith(".github/")
+    ]
+
+
+def _is_javascript(reading: Reading, path: str) -> bool:
+    language = reading.language_of(path)
+    return path.endswith(_COMPONENTS) or (language is not None and language.family == FAMILY)
+
+
+def _unreadable_manifests(packages: Packages, paths: list[str]) -> list[Incomplete]:
+    found = []
+    for folder in sorted(packages.unreadable):
+        held = tuple(path for path in paths if packages.holding(path)[:1] == [folder])
+        if held:
+            manifest = code(inside(folder, "package.json"))
+            found.append(
+                Incomplete(what=f"running the tests of {manifest}", why="it is not valid", paths=held)
+            )
+    return found
