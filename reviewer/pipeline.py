@@ -1,5 +1,6 @@
 """A request in, a review out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import asdict
@@ -15,6 +16,7 @@ from reviewer.findings.findings import make_findings
 from reviewer.findings.incomplete import merged, unmeasured_files
 from reviewer.gate.plan import GateResult
 from reviewer.measurement.read import read
+from reviewer.model.hit import Hit
 from reviewer.model.results import Review, TestOutcome
 from reviewer.reading.reading import Reading
 from reviewer.request import Request
@@ -47,7 +49,8 @@ def finish_review(request: Request, tested: Tested) -> Review:
     request.progress("Checking the change")
     checked = run_checks(reading)
     untested = untested_definitions(reading, gate.unrun_lines)
-    findings = make_findings([*gate.hits, *untested_findings(untested), *checked.hits], reading)
+    gate_hits = _without_known_skips(gate.hits, checked.hits)
+    findings = make_findings([*gate_hits, *untested_findings(untested), *checked.hits], reading)
     incomplete = merged(
         *request.incomplete,
         *gate.incomplete,
@@ -66,10 +69,16 @@ def finish_review(request: Request, tested: Tested) -> Review:
         findings=findings,
         reading_order=tuple(reading_order(measurement, ranked)),
         checklist=build_checklist(change, measurement, gate.outcome, outliers, findings, ranked),
-        verdict=decide(measurement, gate.outcome, sizes.baselines, sizes.outliers, findings),
+        verdict=decide(measurement, gate.outcome, sizes.baselines, sizes.outliers, findings, not incomplete),
         notes=(*request.notes, *sizes.notes),
         incomplete=incomplete,
     )
+
+
+def _without_known_skips(gate_hits: Sequence[Hit], static_hits: Sequence[Hit]) -> list[Hit]:
+    """Where the source and the run both show a skip, keep the hit that points at its line."""
+    known = {(hit.check, hit.path) for hit in static_hits if hit.check == "test-skipped"}
+    return [hit for hit in gate_hits if (hit.check, hit.path) not in known]
 
 
 def _test(request: Request, reading: Reading) -> GateResult:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reviewer.checklist.items import FAILURE
-from reviewer.checklist.verdict import decide
+from reviewer.checklist.verdict import decide, is_clean_pass
 from reviewer.model.outline import fingerprint
 from reviewer.model.results import ChecklistItem, Review, TestOutcome
 from reviewer.prose import code, count, listing, shorten
@@ -24,13 +24,15 @@ class JobResult(Struct, frozen=True, array_like=True):
     key: str
     status: Status
     name: str = ""
+    # Of a pass, what keeps it from earning a light review.
     detail: str = ""
 
     @classmethod
-    def of(cls, identity: str, name: str, tests: TestOutcome) -> Self:
+    def of(cls, identity: str, name: str, tests: TestOutcome, is_complete: bool = True) -> Self:
         key = fingerprint(identity)
         if tests.status == "passed":
-            return cls(key, "passed")
+            is_clean = is_complete and is_clean_pass(tests)
+            return cls(key, "passed", detail="" if is_clean else "flaky or incomplete")
         failing = listing([code(test, 80) for test in tests.failed], 2)
         status: Status = "failed" if tests.status == "failed" else "unconfirmed"
         return cls(key, status, shorten(name, 80), shorten(failing or tests.reason or "", 200))
@@ -39,9 +41,13 @@ class JobResult(Struct, frozen=True, array_like=True):
 def latest(results: Iterable[JobResult]) -> tuple[JobResult, ...]:
     """Each job's last result, worst first, cut to what a comment can hold."""
     by_key = {result.key: result for result in results}
-    ranked = sorted(by_key.values(), key=lambda result: (_WORST_FIRST.index(result.status), result.key))
+    ranked = sorted(by_key.values(), key=_rank)
     bare = [JobResult(result.key, result.status) for result in ranked[_MAX_DESCRIBED:_MAX_JOBS]]
     return (*ranked[:_MAX_DESCRIBED], *bare)
+
+
+def _rank(result: JobResult) -> tuple[int, bool, str]:
+    return _WORST_FIRST.index(result.status), not result.detail, result.key
 
 
 def judge_together(review: Review, own: JobResult, results: Sequence[JobResult]) -> Review:
@@ -61,11 +67,12 @@ def judge_together(review: Review, own: JobResult, results: Sequence[JobResult])
     if status == "failed":
         others = [result for result in worst if result.key != own.key and result.name]
         items = [_failing_job(result, review.head_commit) for result in others]
+    is_complete = not review.incomplete and not any(result.detail for result in results)
     return replace(
         review,
         tests=tests,
         checklist=(*items, *review.checklist) if own.status != "failed" else (*review.checklist, *items),
-        verdict=decide(review, tests, review.baselines, review.outliers, review.findings),
+        verdict=decide(review, tests, review.baselines, review.outliers, review.findings, is_complete),
         notes=(*review.notes, f"{count(len(results), 'job has', 'jobs have')} reported on this commit."),
     )
 

@@ -12,14 +12,16 @@ def decide(
     baselines: Sequence[Baseline],
     outliers: Sequence[Outlier],
     findings: Sequence[Finding],
+    is_complete: bool,
 ) -> Verdict:
+    """Give the verdict. `is_complete` says that all that applied was done, and all source has a suite."""
     if tests.status == "failed":
         return "blocked"
     severities = {finding.severity for finding in findings}
     is_large = any(outlier.path is None for outlier in non_advisory_outliers(outliers, baselines))
     if "high" in severities or is_large:
         return "close-review"
-    if tests.status != "passed" or tests.exit_code_only or "medium" in severities:
+    if not is_clean_pass(tests) or not is_complete or "medium" in severities:
         return "standard-review"
     for file in measurement.files:
         if file.unmeasured or file.role not in ("implementation", "test", "docs"):
@@ -27,6 +29,10 @@ def decide(
     if all(_is_small(measurement, family, baselines) for family in measurement.totals):
         return "light-review"
     return "standard-review"
+
+
+def is_clean_pass(tests: TestOutcome) -> bool:
+    return tests.status == "passed" and not tests.exit_code_only and not tests.flaky
 
 
 def non_advisory_outliers(outliers: Sequence[Outlier], baselines: Sequence[Baseline]) -> list[Outlier]:

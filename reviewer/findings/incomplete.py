@@ -1,5 +1,6 @@
 """The list of what applied to a change and was not done."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -9,6 +10,29 @@ from reviewer.model.results import Incomplete, Measurement
 from reviewer.prose import code
 
 UNMEASURED = "measuring and checking"
+
+# Reasons that the tests' own line gives already.
+TESTS_FAIL = "tests fail"
+NOT_ALL_RAN = "not all tests ran"
+UNCONFIRMED = "the tests are unconfirmed"
+TAMPERED = "the results of the run cannot be trusted"
+_STANDING_LIMIT = re.compile(r"`\w+` is off|reviewer cannot [a-z ]+ with .+|only the [\d,]+ files nearest .+")
+
+
+def setting_is_off(name: str) -> str:
+    return f"`{name}` is off"
+
+
+def runner_cannot(ability: str, runner: str) -> str:
+    return f"reviewer cannot {ability} with {runner}"
+
+
+def is_routine(entry: Incomplete) -> bool:
+    """Whether an entry is no news. Its words decide, so that a review read from JSON shows the same."""
+    if entry.why in (TESTS_FAIL, NOT_ALL_RAN, UNCONFIRMED, TAMPERED):
+        return True
+    is_suite = entry.what.startswith(("running tests", "running the tests"))
+    return not is_suite and _STANDING_LIMIT.fullmatch(entry.why) is not None
 
 
 def unmeasured_files(measurement: Measurement) -> Iterator[Incomplete]:

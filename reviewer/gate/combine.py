@@ -9,29 +9,44 @@ from msgspec.structs import replace
 from reviewer.findings.incomplete import merged
 from reviewer.gate.plan import GateResult
 from reviewer.gate.run import GateRun
+from reviewer.gate.uncovered import missing_from_reports, uncovered_files
 from reviewer.model.results import Incomplete, TestOutcome
-from reviewer.prose import listing
+from reviewer.prose import code, count, listing
+from reviewer.reading.reading import Reading
 
 T = TypeVar("T")
 
 _GRAVEST_FIRST = ("failed", "unconfirmed", "passed")
+_NO_SUITE = "nothing ran, as no tests were found"
 
 
-def combine(runs: Sequence[GateRun], suites_not_run: Sequence[Incomplete]) -> GateResult:
+def combine(reading: Reading, runs: Sequence[GateRun], suites_not_run: Sequence[Incomplete]) -> GateResult:
     hits = []
     unrun_lines = {}
-    incomplete = list(suites_not_run)
+    not_run = [*suites_not_run, *missing_from_reports(reading, runs)]
+    incomplete = [*not_run, *uncovered_files(reading, runs, not_run)]
     for run in runs:
         hits += run.hits
         unrun_lines.update(run.unrun_lines)
         incomplete += run.incomplete
     return GateResult(
-        outcome=_combined_outcome([_outcome_of(run) for run in runs]),
+        outcome=_doubted(_combined_outcome([_outcome_of(run) for run in runs]), not_run),
         hits=tuple(hits),
         unrun_lines=unrun_lines,
         incomplete=merged(*incomplete),
-        reused=all(run.reused for run in runs),
+        reused=bool(runs) and all(run.reused for run in runs),
     )
+
+
+def _doubted(outcome: TestOutcome, not_run: Sequence[Incomplete]) -> TestOutcome:
+    """Take back a pass if a suite that the change calls for did not run."""
+    if not not_run or (outcome.status != "passed" and outcome.reason != _NO_SUITE):
+        return outcome
+    paths = _union(entry.paths for entry in not_run)
+    reason = f"the tests of {listing([code(path, 80) for path in paths]) or 'the change'} did not run"
+    if outcome.passed:
+        reason += f"; {count(outcome.passed, 'other test passes', 'other tests pass')}"
+    return replace(outcome, status="unconfirmed", reason=reason)
 
 
 def _outcome_of(run: GateRun) -> TestOutcome:
@@ -40,6 +55,8 @@ def _outcome_of(run: GateRun) -> TestOutcome:
 
 
 def _combined_outcome(outcomes: Sequence[TestOutcome]) -> TestOutcome:
+    if not outcomes:
+        return TestOutcome(status="unconfirmed", reason=_NO_SUITE)
     if len(outcomes) == 1:
         return outcomes[0]
     gravest = min(outcomes, key=lambda outcome: _GRAVEST_FIRST.index(outcome.status))

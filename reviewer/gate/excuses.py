@@ -8,6 +8,8 @@ from reviewer.model.results import TestOutcome
 from reviewer.prose import code, count, listing
 from reviewer.runners.record import Record
 
+ASK_DOCTOR = "`reviewer doctor` looks for the cause, and for the settings that mend it."
+
 
 def without_failures(outcome: TestOutcome, excused: Collection[str], record: Record) -> TestOutcome:
     excused = set(excused)
@@ -16,6 +18,8 @@ def without_failures(outcome: TestOutcome, excused: Collection[str], record: Rec
     if failures:
         return outcome
     doubt = outcome.reason or record.gap
+    if not doubt and record.crashed:
+        doubt = record.describe_crash()
     if doubt:
         return replace(outcome, status="unconfirmed", reason=doubt, notes=())
     return replace(outcome, status="passed")

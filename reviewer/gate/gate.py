@@ -27,7 +27,7 @@ def run_gate(reading: Reading, plan: TestPlan, progress: Progress) -> GateResult
         for stage in STAGES:
             _run_stage(stage, run)
         runs.append(run)
-    return combine(runs, suites_not_run)
+    return combine(reading, runs, suites_not_run)
 
 
 def has_runner(reading: Reading, python: str | None) -> bool:

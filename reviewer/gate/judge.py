@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
+from reviewer.findings.incomplete import TAMPERED
 from reviewer.gate.signs import signs_of_tampering
 from reviewer.model.results import TestFailure, TestOutcome
 from reviewer.prose import count
 from reviewer.runners.record import Record
-
-TAMPERED = "the results of the run cannot be trusted"
 
 
 def judge(record: Record) -> TestOutcome:
@@ -17,7 +16,7 @@ def judge(record: Record) -> TestOutcome:
         passed=len(record.having("passed")),
         skipped=len(record.having("skipped")),
         failed=failed,
-        failures=tuple(_failure(test, record) for test in failed),
+        failures=tuple(failure_of(test, record) for test in failed),
         seconds=round(record.ended.seconds, 1) if record.ended else None,
     )
     if record.exit_code_only:
@@ -30,7 +29,7 @@ def judge(record: Record) -> TestOutcome:
     return replace(outcome, status="unconfirmed", reason=doubt) if doubt else outcome
 
 
-def _failure(test: str, record: Record) -> TestFailure:
+def failure_of(test: str, record: Record) -> TestFailure:
     result = record.results[test]
     return TestFailure(test=test, message=result.message, path=result.path, line=result.line)
 
@@ -38,6 +37,8 @@ def _failure(test: str, record: Record) -> TestFailure:
 def _reason_to_doubt(record: Record, outcome: TestOutcome) -> str | None:
     if record.gap:
         return record.gap
+    if record.crashed:
+        return record.describe_crash()
     if not outcome.passed and outcome.skipped:
         return f"nothing ran ({count(outcome.skipped, 'test')} skipped)"
     if not outcome.passed:

@@ -18,7 +18,7 @@ class TestPlan:
     junit: tuple[str, ...] = ()
     # With `junit`: run the command that writes those files.
     command_writes_junit: bool = False
-    # Whether more runs may follow the first.
+    # Whether to make the extra runs. Those that decide the status are made in any case.
     deep: bool = True
     # When all runs must end, by `time.monotonic`.
     deadline: float = math.inf

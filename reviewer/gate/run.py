@@ -4,11 +4,13 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from reviewer.gate.judge import judge
 from reviewer.gate.plan import TestPlan
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.model.hit import Hit
-from reviewer.model.results import Incomplete, TestOutcome
+from reviewer.model.results import Incomplete, TestFailure, TestOutcome
 from reviewer.progress import Progress
 from reviewer.reading.reading import Reading
 from reviewer.runners.record import Record, Result
@@ -61,27 +63,47 @@ class GateRun:
         """Return the seconds that a run may take, within its own limit and the plan's deadline."""
         return min(limit, round(self.plan.deadline - time.monotonic(), 1))
 
+    @property
+    def time_for_whole_run(self) -> float:
+        """The limit of a run that the status depends on, and that may have to repeat the whole suite."""
+        settings = self.reading.settings
+        first = self.record.ended.seconds if self.record.ended else 0
+        return max(settings.extra_run_timeout, min(settings.test_timeout, round(2 * first)))
+
     def run_tests(
-        self, what: str, commit: str, selection: Selection, overlay: Overlay | None = None
+        self,
+        what: str,
+        commit: str,
+        selection: Selection,
+        overlay: Overlay | None = None,
+        *,
+        limit: float | None = None,
+        may_hang: bool = False,
     ) -> Record:
-        """Make a further run. One that runs out of time is listed as not done.
+        """Make a further run. One that runs out of time is listed as not done, unless it `may_hang`.
 
         Each has a new checkout: what an earlier run wrote, a snapshot or a `.pyc`, could decide this one.
         """
-        seconds = self.time_left(self.reading.settings.extra_run_timeout)
+        limit = limit or self.reading.settings.extra_run_timeout
+        seconds = self.time_left(limit)
         if seconds <= 0:
             self.not_done(what, _NO_TIME)
             return Record(gap=_NO_TIME)
         self.progress(what.capitalize())
         record = run_once(self.runner, commit, seconds, selection, overlay or {})
-        if record.stopped:
-            self.not_done(what, f"{record.stopped}; see `extra_run_timeout`")
+        if record.stopped and not may_hang:
+            setting = "extra_run_timeout" if seconds == limit else "hook_timeout"
+            self.not_done(what, f"{record.stopped}; see `{setting}`")
         return record
 
     def report_gap(self, what: str, record: Record) -> None:
         """List a further run as not done if it broke off by itself."""
-        if record.gap and record.ended and not record.stopped:
+        if record.gap and record.gap != _NO_TIME and not record.stopped:
             self.not_done(what, record.gap)
+
+    def fail(self, failure: TestFailure) -> None:
+        """Blame the change for something that kept the tests from giving a result."""
+        self.outcome = replace(self.outcome, status="failed", failed=(failure.test,), failures=(failure,))
 
     def not_done(self, what: str, why: str, paths: Sequence[str] = ()) -> None:
         self.incomplete.append(Incomplete(what=what, why=why, paths=tuple(paths)))

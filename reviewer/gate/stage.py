@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from reviewer.gate.judge import TAMPERED
+from reviewer.findings.incomplete import NOT_ALL_RAN, TAMPERED, TESTS_FAIL, runner_cannot, setting_is_off
 from reviewer.gate.run import GateRun
 from reviewer.runners.runner import Ability
 
@@ -20,6 +20,8 @@ class Stage(NamedTuple):
     run: Callable[[GateRun], None]
     # The setting that enables it. A stage without one makes no run, and is always on.
     setting: str | None = None
+    # Whether it is one of the extra runs, which the hook leaves out by default.
+    is_deep: bool = True
     needs: Ability | None = None
     preconditions: tuple[Precondition, ...] = ()
     # The files whose lines the first run must trace for it.
@@ -40,20 +42,20 @@ def reason_to_skip(stage: Stage, run: GateRun) -> str | None:
 def reason_it_is_off(stage: Stage, run: GateRun) -> str | None:
     """Return the reason to skip a stage that is known before any test runs."""
     if stage.setting and not getattr(run.reading.settings, stage.setting):
-        return f"`{stage.setting}` is off"
+        return setting_is_off(stage.setting)
     if stage.needs and stage.needs not in run.runner.abilities:
-        return f"reviewer cannot {stage.needs.value} with {run.runner.name}"
-    if stage.setting and not run.plan.deep:
-        return "`hook_deep_runs` is off"
+        return runner_cannot(stage.needs.value, run.runner.name)
+    if stage.setting and stage.is_deep and not run.plan.deep:
+        return setting_is_off("hook_deep_runs")
     return None
 
 
 def no_failures(run: GateRun) -> str | None:
-    return "tests fail" if run.outcome.status == "failed" else None
+    return TESTS_FAIL if run.outcome.status == "failed" else None
 
 
 def whole_run(run: GateRun) -> str | None:
-    return "not all tests ran" if run.record.gap or run.record.left_early else None
+    return NOT_ALL_RAN if run.record.gap or run.record.left_early else None
 
 
 def trusted_run(run: GateRun) -> str | None:

@@ -85,7 +85,12 @@ class _Writer:
         review = self._review
         items = [self.item(item) for item in folded]
         provenance = summary.tests_provenance(replace(review.tests, python=self._python))
-        notes = [*summary.baseline_sentences(review), provenance, *review.notes]
+        notes = [
+            *summary.baseline_sentences(review),
+            provenance,
+            summary.routine_sentence(review),
+            *review.notes,
+        ]
         ticked = frozenset(line for line in items if line.startswith("- [x]"))
         sections = [
             _Section(_MORE_ITEMS, "more item", items, ticked),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewer.findings.incomplete import UNMEASURED
+from reviewer.findings.incomplete import UNMEASURED, is_routine
 from reviewer.languages.table import family_of, title_of
 from reviewer.matching import grouped
 from reviewer.model.results import (
@@ -54,8 +54,8 @@ def opening_sentences(review: Review) -> list[str]:
 
 
 def incomplete_sentences(incomplete: Sequence[Incomplete]) -> list[str]:
-    # Files that were not measured have an item of their own.
-    entries = [entry for entry in incomplete if entry.what != UNMEASURED]
+    """Say what went wrong in this run. Files that were not measured have an item of their own."""
+    entries = [entry for entry in incomplete if entry.what != UNMEASURED and not is_routine(entry)]
     sentences = []
     for alike in grouped(entries, lambda entry: (entry.why, entry.paths)):
         what = listing([entry.what for entry in alike], 4)
@@ -63,6 +63,15 @@ def incomplete_sentences(incomplete: Sequence[Incomplete]) -> list[str]:
             what += f", for {listing([code(path, 80) for path in alike[0].paths], 2)}"
         sentences.append(f"Not done: {what} ({alike[0].why.removesuffix('.')}).")
     return sentences
+
+
+def routine_sentence(review: Review) -> str | None:
+    """Say, for the small print, what a setting, the runner or the tests' result ruled out."""
+    routine = [entry for entry in review.incomplete if is_routine(entry)]
+    clauses = []
+    for alike in grouped(routine, lambda entry: entry.why):
+        clauses.append(f"{listing([entry.what for entry in alike], 4)} ({alike[0].why})")
+    return f"Left out: {'; '.join(clauses)}." if clauses else None
 
 
 def tests_sentence(tests: TestOutcome, commit: str) -> str:
@@ -82,7 +91,7 @@ def _status_sentence(tests: TestOutcome, commit: str) -> str:
         return f"Tests were not run {at}."
     if tests.status == "unconfirmed":
         return f"Tests are unconfirmed {at}: {tests.reason}."
-    if tests.exit_code_only:
+    if tests.exit_code_only and not tests.failed:
         verb = "succeeds" if tests.status == "passed" else "fails"
         return f"The test command {verb} {at} (exit code only)."
     skipped = f" ({tests.skipped:,} skipped)" if tests.skipped else ""

@@ -56,6 +56,7 @@ def _small_print(review: Review) -> list[str | None]:
     return [
         *summary.baseline_sentences(review),
         summary.tests_provenance(review.tests),
+        summary.routine_sentence(review),
         summary.authorship_sentence(review),
         *review.notes,
         summary.CAVEAT,

@@ -1,5 +1,6 @@
 """What one run of tests did, whichever runner made it."""
 
+import signal
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
@@ -104,6 +105,19 @@ class Record:
     def selection_paths(self, tests: Iterable[str]) -> dict[str, None]:
         """Return the files of these tests, as a selection's `paths`."""
         return dict.fromkeys(self.path_of(test) or "." for test in tests)
+
+    def tests_up_to(self, tests: Iterable[str]) -> list[str]:
+        """Return the collected tests in their order, as far as the last of these."""
+        order = list(self.collected)
+        wanted = set(tests)
+        last = max(position for position, test in enumerate(order) if test in wanted)
+        return order[: last + 1]
+
+    def describe_crash(self) -> str:
+        exit_code = (self.ended and self.ended.exit_code) or 0
+        if -exit_code in signal.valid_signals():
+            return f"the test process died ({signal.strsignal(-exit_code)})"
+        return f"the test process broke off with exit code {exit_code}"
 
     @property
     def stopped(self) -> str | None:

@@ -1,102 +1,177 @@
-"""Whose fault a failure is: the change's, the base's, or chance."""
+"""Whose fault a failure is: the change's, the base's, or chance. Without evidence, it is the change's."""
 
-import re
+from collections import Counter
 
 from msgspec.structs import replace
 
-from reviewer.gate.excuses import name_or_count, without_failures
+from reviewer.gate.causes import fails_alike, steady_cause
+from reviewer.gate.excuses import ASK_DOCTOR, name_or_count, without_failures
+from reviewer.gate.judge import failure_of, judge
+from reviewer.gate.on_base import find_on_base
 from reviewer.gate.run import GateRun
 from reviewer.gate.stage import Stage
-from reviewer.runners.record import Record, moved_id
+from reviewer.prose import code, count
+from reviewer.runners.record import Record
 from reviewer.runners.runner import EVERYTHING, Ability, Selection
 
 _AGAIN = "running the failed tests again"
 _IN_ORDER = "running the failed tests again in their order"
 _ON_BASE = "running the failed tests on the base"
-# Memory addresses, and numbered temporary folders.
-_VARIES_BY_RUN = re.compile(r"0x[0-9a-f]+|(?<=[/\\])[a-z]+-\d+")
 
 
 def _blame(run: GateRun) -> None:
-    failed = run.outcome.failed
-    recovered = _passing_alone(run)
-    order_dependent = _failing_in_order(recovered, run)
-    flaky = [test for test in recovered if test not in order_dependent]
-    lasting = [test for test in failed if test not in flaky]
-    already_failing = _failing_on_base(lasting, bool(order_dependent), run) if run.has_base else []
+    if run.record.exit_code_only:
+        _blame_command(run)
+    else:
+        _blame_tests(run)
 
-    outcome = without_failures(run.outcome, [*flaky, *already_failing], run.record)
+
+def _blame_command(run: GateRun) -> None:
+    """Judge a failure of which only the exit code is known."""
+    (failure,) = run.outcome.failures
+    again = judge(_rerun(_AGAIN, run.change.head_commit, EVERYTHING, run))
+    if again.status == "passed":
+        run.outcome = replace(again, flaky=(failure.test,))
+        return
+    if not run.has_base:
+        return
+    base = _rerun(_ON_BASE, run.change.base_commit, EVERYTHING, run)
+    # A base that gets as far as its report, or does not crash, fails in another way.
+    if not base.exit_code_only or not base.having("failed") or base.crashed != run.record.crashed:
+        return
+    run.outcome = replace(
+        run.outcome,
+        status="unconfirmed",
+        reason="the test command fails on the base too, and its exit code cannot show a new failure",
+        failures=(),
+        already_failing=(failure.test,),
+    )
+    run.notes.append(f"It ends with {code(failure.message, 200)}. {ASK_DOCTOR}")
+
+
+def _blame_tests(run: GateRun) -> None:
+    again = _run_again(run)
+    recovered = [test for test in run.outcome.failed if again.outcome_of(test) == "passed"]
+    if _runs_only_whole(run):
+        in_order = again
+        _add_failures_beyond_first_run(again, run)
+    else:
+        in_order = _run_in_order(recovered, run)
+    flaky = [test for test in recovered if in_order.outcome_of(test) == "passed"]
+    lasting = [test for test in run.outcome.failed if test not in flaky]
+    order_matters = len(flaky) < len(recovered)
+    already_failing = _failing_on_base(lasting, again, order_matters, run)
+    sharing_the_cause = _explain_common_error(already_failing, run)
+
+    outcome = without_failures(run.outcome, [*flaky, *already_failing, *sharing_the_cause], run.record)
     outcome = replace(outcome, flaky=tuple(flaky), already_failing=tuple(already_failing))
-    if already_failing and outcome.status == "passed":
+    if outcome.status == "passed" and already_failing:
         outcome = replace(outcome, status="unconfirmed", reason="the only failures also fail on the base")
+    if outcome.status == "passed" and _runs_only_whole(run):
+        # The failure may have kept a later step of the command from running.
+        second = judge(again)
+        doubt = again.gap or second.reason
+        if doubt:
+            outcome = replace(outcome, status="unconfirmed", reason=doubt)
     run.outcome = outcome
 
-    polluted = [test for test in order_dependent if test not in already_failing]
+    polluted = [
+        test for test in outcome.failed if test in recovered and in_order.outcome_of(test) == "failed"
+    ]
     if polluted:
         verb = "passes alone, and fails" if len(polluted) == 1 else "pass alone, and fail"
         run.notes.append(f"{name_or_count(polluted)} {verb} each time after the other tests.")
 
 
-def _passing_alone(run: GateRun) -> list[str]:
+def _runs_only_whole(run: GateRun) -> bool:
+    return Ability.SELECT_TESTS not in run.runner.abilities and not run.record.collected
+
+
+def _rerun(what: str, commit: str, selection: Selection, run: GateRun) -> Record:
+    record = run.run_tests(what, commit, selection, limit=run.time_for_whole_run)
+    if not record.results:
+        run.report_gap(what, record)
+    return record
+
+
+def _run_again(run: GateRun) -> Record:
+    if _runs_only_whole(run):
+        return _rerun(_AGAIN, run.change.head_commit, EVERYTHING, run)
     # A file that cannot be imported will do no better a second time.
     tests = [test for test in run.outcome.failed if test in run.record.collected]
     if not tests:
-        return []
-    alone = run.run_tests(_AGAIN, run.change.head_commit, Selection(run.record.selection_paths(tests), tests))
-    return [test for test in tests if alone.outcome_of(test) == "passed"]
+        return Record()
+    return _rerun(_AGAIN, run.change.head_commit, Selection(run.record.selection_paths(tests), tests), run)
 
 
-def _failing_in_order(tests: list[str], run: GateRun) -> list[str]:
+def _add_failures_beyond_first_run(again: Record, run: GateRun) -> None:
+    """A command that stops at its first failure gets further once that test passes."""
+    if again.exit_code_only:
+        return
+    for test in again.having("failed"):
+        if test in run.record.results:
+            continue
+        run.record.add(test, again.results[test])
+        failures = (*run.outcome.failures, failure_of(test, again))
+        run.outcome = replace(run.outcome, failed=(*run.outcome.failed, test), failures=failures)
+
+
+def _run_in_order(tests: list[str], run: GateRun) -> Record:
     """Run the suite up to the last of these tests. State that an earlier test leaves fails them again."""
-    record = run.record
-    if not tests or len(tests) == len(record.collected):
+    if not tests:
+        return Record()
+    return _rerun(_IN_ORDER, run.change.head_commit, Selection(tests=run.record.tests_up_to(tests)), run)
+
+
+def _failing_on_base(tests: list[str], again: Record, order_matters: bool, run: GateRun) -> list[str]:
+    """Return the tests that fail on the base for the same reason."""
+    on_base = find_on_base(tests, run)
+    if not run.has_base or not on_base.ids:
         return []
-    if record.ended and record.ended.seconds > 2 * run.reading.settings.extra_run_timeout:
-        run.not_done(_IN_ORDER, "the suite takes longer than `extra_run_timeout`")
-        return []
-    order = list(record.collected)
-    last = max(order.index(test) for test in tests)
-    in_order = run.run_tests(_IN_ORDER, run.change.head_commit, Selection(tests=order[: last + 1]))
-    return [test for test in tests if in_order.outcome_of(test) == "failed"]
+    is_whole = order_matters or _runs_only_whole(run)
+    base = _rerun(_ON_BASE, run.change.base_commit, EVERYTHING if is_whole else on_base.selection, run)
+    alike, unlike = _compare(on_base.ids, base, again, run)
+    if unlike and not is_whole:
+        # A test may fail there only for want of the tests that usually run before it.
+        whole = _rerun(_ON_BASE, run.change.base_commit, EVERYTHING, run)
+        base.results.update(whole.results)
+        alike, unlike = _compare(on_base.ids, base, again, run)
+    if unlike:
+        cause = base.results[on_base.ids[unlike[0]]].cause
+        run.notes.append(
+            f"The base fails {name_or_count(unlike)} too, but in another way: {code(cause, 160)}."
+        )
+    return alike
 
 
-def _failing_on_base(tests: list[str], order_matters: bool, run: GateRun) -> list[str]:
-    base_ids, base_paths = _find_on_base(tests, run)
-    if not base_ids:
-        return []
-    selection = EVERYTHING if order_matters else Selection(base_paths, list(base_ids.values()))
-    base = run.run_tests(_ON_BASE, run.change.base_commit, selection)
-    failing = [test for test in base_ids if base.outcome_of(base_ids[test]) == "failed"]
-    if order_matters or all(_cause(base, base_ids[test]) == _cause(run.record, test) for test in failing):
-        return failing
-    # A test may fail there only for want of the tests that usually run before it.
-    whole = run.run_tests(_ON_BASE, run.change.base_commit, EVERYTHING)
-    return [test for test in failing if whole.outcome_of(base_ids[test]) != "passed"]
-
-
-def _find_on_base(tests: list[str], run: GateRun) -> tuple[dict[str, str], dict[str, None]]:
-    """Return the base's id of each test that it has too, and their files there."""
-    suite = run.suite_change
-    ids = {}
-    paths: dict[str, None] = {}
-    for test in tests:
-        case = run.record.collected.get(test)
-        if case and case in suite.new_or_edited_tests and suite.is_new(case):
+def _compare(ids: dict[str, str], base: Record, again: Record, run: GateRun) -> tuple[list[str], list[str]]:
+    """Split the tests that fail on both sides into those that fail alike, and the others."""
+    changed = {file.path for file in run.change.files}
+    alike = []
+    unlike = []
+    for test, base_id in ids.items():
+        if base.outcome_of(base_id) != "failed":
             continue
-        path = run.record.path_of(test)
-        if not path:
-            ids[test] = test
-            paths["."] = None
-            continue
-        base_path = suite.path_in_base(path)
-        if base_path in run.change.base:
-            ids[test] = moved_id(test, path, base_path)
-            paths[base_path] = None
-    return ids, paths
+        failure = run.record.results[test]
+        if fails_alike(failure, base.results[base_id], again.results.get(test), failure.path not in changed):
+            alike.append(test)
+        else:
+            unlike.append(test)
+    return alike, unlike
 
 
-def _cause(record: Record, test: str) -> str:
-    return _VARIES_BY_RUN.sub("", record.results[test].cause)
+def _explain_common_error(already_failing: list[str], run: GateRun) -> list[str]:
+    """Where most tests fail on both sides, show their error. Return all tests that have it, new ones too."""
+    results = run.record.results
+    if 2 * len(already_failing) <= len(already_failing) + run.outcome.passed:
+        return []
+    causes = Counter(steady_cause(results[test]) for test in already_failing)
+    common, times = causes.most_common(1)[0]
+    sharing = [test for test in run.outcome.failed if steady_cause(results[test]) == common]
+    error = code(results[sharing[0]].cause, 200)
+    run.notes.append(f"Most tests fail on the base too, {count(times, 'test')} with {error}. {ASK_DOCTOR}")
+    on_base = find_on_base(sharing, run)
+    return [test for test in sharing if test not in on_base.ids]
 
 
 STAGE = Stage(
@@ -104,5 +179,6 @@ STAGE = Stage(
     applies=lambda run: bool(run.outcome.failures),
     run=_blame,
     setting="rerun_failures",
+    is_deep=False,
     needs=Ability.RERUN,
 )

@@ -58,9 +58,11 @@ def _run_new_tests(run: GateRun) -> None:
 def _failures(tests: Sequence[str], base: Record, head: Record) -> list[Result]:
     """Return a failure for each test that fails on the base, by itself or with its file."""
     whole_files = base.files_not_collected()
+    # A conftest may need what the change adds. A set-up command that fails says nothing of the tests.
+    broken_file = base.setup_failure if base.setup_failure and base.setup_failure.path else None
     failures = []
     for test in tests:
-        result = base.results.get(test) or whole_files.get(head.path_of(test)) or base.setup_failure
+        result = base.results.get(test) or whole_files.get(head.path_of(test)) or broken_file
         if result and result.outcome == "failed":
             failures.append(result)
     return failures

@@ -3,9 +3,14 @@
 from reviewer.gate.stages import (
     blame,
     broken_setup,
+    cut_short,
     dropped_tests,
     environment,
+<<<<<<< HEAD
     missing_files,
+=======
+    new_skips,
+>>>>>>> wip-verdicts
     new_tests,
     old_tests,
     stale_build,
@@ -18,10 +23,15 @@ STAGES = (
     environment.STAGE,
     blame.STAGE,
     broken_setup.STAGE,
+<<<<<<< HEAD
     missing_files.STAGE,
+=======
+    cut_short.STAGE,
+>>>>>>> wip-verdicts
     tampering.STAGE,
     dropped_tests.STAGE,
     old_tests.STAGE,
+    new_skips.STAGE,
     new_tests.STAGE,
     unrun_lines.STAGE,
 )

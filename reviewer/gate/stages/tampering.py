@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from reviewer.gate.judge import TAMPERED
+from reviewer.findings.incomplete import TAMPERED
 from reviewer.gate.run import GateRun
 from reviewer.gate.signs import Sign, signs_of_tampering
 from reviewer.gate.stage import Stage

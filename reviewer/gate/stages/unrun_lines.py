@@ -1,5 +1,6 @@
 """Which changed statements the first run never reached."""
 
+from reviewer.findings.incomplete import UNCONFIRMED
 from reviewer.gate.run import GateRun
 from reviewer.gate.stage import Stage, no_failures, trusted_run, whole_run
 from reviewer.reading.source import SourceFile
@@ -20,7 +21,7 @@ def _may_add_statements(file: SourceFile) -> bool:
 
 def _passing_run(run: GateRun) -> str | None:
     # A test that broke off leaves lines unrun through no fault of theirs.
-    return None if run.outcome.status == "passed" else "the tests are unconfirmed"
+    return None if run.outcome.status == "passed" else UNCONFIRMED
 
 
 def _find_unrun_lines(run: GateRun) -> None:

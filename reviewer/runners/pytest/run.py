@@ -30,12 +30,22 @@ def run_pytest(
     ended = place.run(command, seconds)
     record = Record(ended=ended, leaked=place.leaked_modules())
     has_collected = False
+    unfinished = []
     for log in sorted(folder.glob("events-*.jsonl")):
+        running = None
         # A killed process may leave its last line unfinished.
         for line in log.read_bytes().split(b"\n")[:-1]:
             event = json.loads(line)
             has_collected |= event["event"] == "collected"
-            _add_event(event, record, place)
+            if event["event"] == "started":
+                running = place.relative(event["name"])
+            elif event["event"] == "ended":
+                running = None
+            else:
+                _add_event(event, record, place)
+        if running:
+            unfinished.append(running)
+    _note_crash(record, unfinished, ended.exit_code)
     _restore_failures(record)
     missing = set() if selection.list_only else record.collected.keys() - record.results.keys()
     record.left_early = ended.exit_code == 0 and bool(missing or not has_collected)
@@ -43,6 +53,8 @@ def run_pytest(
     record.exit_code_overwritten = ended.exit_code == 0 and bool(reported_failures)
     if ended.exit_code is None:
         record.gap = ended.stopped
+    elif record.crashed:
+        record.gap = record.describe_crash()
     elif not record.results and ended.exit_code not in (0, _NO_TESTS_EXIT):
         error = place.relative(_last_error(ended.output_tail))
         record.gap = f"pytest could not start: {code(error)}"
@@ -54,6 +66,14 @@ def run_pytest(
             f"the run was cut short, and {len(missing):,} of {count(len(record.collected), 'test')} never ran"
         )
     return record
+
+
+def _note_crash(record: Record, unfinished: list[str], exit_code: int | None) -> None:
+    # xdist reports the test of a worker that died as failed, and goes on.
+    unexplained = [name for name in unfinished if record.outcome_of(name) != "failed"]
+    record.running = unexplained[0] if unexplained else None
+    if exit_code:
+        record.crashed = exit_code < 0 or bool(unexplained)
 
 
 def _add_event(event: dict[str, Any], record: Record, place: Workspace) -> None:

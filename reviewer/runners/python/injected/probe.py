@@ -88,8 +88,28 @@ class Probe:
                 if any(names is None or _bare_name(item) in names for names in self._wanted_in(item.path))
             ]
         if self._orders["tests"] is not None:
-            tests, root = set(self._orders["tests"]), self._orders["checkout"]
-            items[:] = [i for i in items if i.nodeid.replace(root + os.sep, "").replace(root, ".") in tests]
+            # In the order asked for, even where a plugin shuffles them.
+            root = self._orders["checkout"]
+            positions = {test: position for position, test in enumerate(self._orders["tests"])}
+            wanted = [item for item in items if _id_without(root, item) in positions]
+            items[:] = sorted(wanted, key=lambda item: positions[_id_without(root, item)])
+
+    # A process that dies or hangs leaves a start with no end.
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: Any) -> Generator[None, Any, None]:
+        is_file = isinstance(collector, pytest.File)
+        if is_file:
+            self._write("started", name=str(collector.path))
+        outcome = yield
+        if is_file and not outcome.excinfo:
+            self._write("ended")
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+        self._write("started", name=getattr(item, "reviewer_stands_before", item.nodeid))
+        outcome = yield
+        if not outcome.excinfo:
+            self._write("ended")
 
     def pytest_collectreport(self, report: Any) -> None:
         if (report.failed or report.skipped) and not self._is_worker:
@@ -107,7 +127,7 @@ class Probe:
             if raised and not report.failed and not hasattr(report, "wasxfail"):
                 details = {**self._details(report), "message": raised}
                 self._write("rewritten", test=report.nodeid, outcome=report.outcome, **details)
-            details = self._details(report) if report.failed else {}
+            details = {} if report.passed else self._details(report)
             self._write("result", test=report.nodeid, outcome=report.outcome, **details)
 
     def _details(self, report: Any) -> dict[str, object]:
@@ -115,6 +135,8 @@ class Probe:
         text = report.longreprtext
         marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
         message = crash.message if crash else "\n".join(marked[-1:]) or text
+        if report.skipped and isinstance(report.longrepr, (tuple, list)):
+            message = report.longrepr[2].replace("Skipped: ", "", 1)
         path, line, _ = getattr(report, "location", None) or (report.nodeid.partition("::")[0], None, "")
         path = os.path.join(str(self._config.rootpath), path)
         line = None if line is None else line + 1
@@ -166,6 +188,10 @@ class Witness:
         outcome.force_result(report)
 
 
+def _id_without(root: str, item: Any) -> str:
+    return str(item.nodeid.replace(root + os.sep, "").replace(root, "."))
+
+
 def _bare_name(item: Any) -> str:
     return str(getattr(item, "originalname", None) or item.name)
 
@@ -191,6 +217,8 @@ def _add_canaries(items: list[Any]) -> None:
         if module and item.path.parent not in folders and not _is_switched(module):
             folders.add(item.path.parent)
             # Before a real test of its module, so that no shared fixture is torn down under its name.
-            with_canaries.append(pytest.Function.from_parent(module, name=_CANARY, callobj=_must_fail))
+            canary: Any = pytest.Function.from_parent(module, name=_CANARY, callobj=_must_fail)
+            canary.reviewer_stands_before = item.nodeid
+            with_canaries.append(canary)
         with_canaries.append(item)
     items[:] = with_canaries
