@@ -59,6 +59,8 @@ _INCLUDED_FILES = (
 _INI_LISTS = ("install_requires", "setup_requires", "tests_require", "deps")
 _INCLUDE = re.compile(r"(?:-r|--requirement[ =]|file:)\s*(\S+)")
 _EDITABLE = re.compile(r"^(-e|--editable)[ =]*")
+_LOCAL_FOLDER = re.compile(r"(?:file:)?(\.[^\[#;]*|[\w-]+/[^\[#;]*)")
+_POETRY_VERSION = re.compile(r"(\^|~=?|>=|==)? *(\d+(?:\.\d+)*)")
 _COMMENT_OR_OPTION = re.compile(r"(^|\s)(#|--).*")
 _TOX_CONDITION = re.compile(r"^[\w{},!. -]+:\s+")
 
@@ -72,6 +74,10 @@ class Manifest:
     distributions: set[str] = field(default_factory=set)
     # Requirements files, relative to this manifest's folder.
     includes: list[str] = field(default_factory=list)
+    # The distributions whose versions or markers are known.
+    requirements: list[Requirement] = field(default_factory=list)
+    # Local projects, as in `-e ../lib`.
+    folders: list[str] = field(default_factory=list)
 
 
 def read_manifest(path: str, content: bytes) -> Manifest:
@@ -109,12 +115,19 @@ def _add_line(manifest: Manifest, line: str) -> None:
         manifest.includes.append(include[1])
         return
     requirement = _COMMENT_OR_OPTION.sub("", line).strip()
-    if not requirement or requirement.startswith(("-", ".")):
+    if not requirement or requirement.startswith("-"):
+        return
+    folder = _LOCAL_FOLDER.match(requirement)
+    if folder:
+        manifest.folders.append(folder[1].strip())
+    if requirement.startswith("."):
         return
     if re.match(r"[\w+.:-]*/", requirement):
         manifest.distributions.add(_name_in_location(requirement))
     else:
-        manifest.distributions.add(Requirement(requirement).name)
+        parsed = Requirement(requirement)
+        manifest.distributions.add(parsed.name)
+        manifest.requirements.append(parsed)
 
 
 def _add_if_requirement(manifest: Manifest, line: str) -> None:
@@ -141,7 +154,23 @@ def _read_toml(text: str) -> Manifest:
     for line in _strings_at(document, *_TOX_LISTS):
         _add_if_requirement(manifest, line)
     manifest.includes += _strings_at(document, *_INCLUDED_FILES)
+    manifest.folders += _strings_at(document, *(f"{table}.*.path" for table in _REQUIREMENT_TABLES))
+    for place in _REQUIREMENT_TABLES:
+        for table in _values_at(document, place.split(".")):
+            if isinstance(table, dict):
+                manifest.requirements += _oldest_versions(table)
     return manifest
+
+
+def _oldest_versions(table: dict[str, object]) -> Iterator[Requirement]:
+    """Read the lower bound of constraints such as Poetry's `^1.2`, which are not in pip's format."""
+    for name, constraint in table.items():
+        if isinstance(constraint, dict):
+            constraint = constraint.get("version")
+        version = _POETRY_VERSION.match(constraint) if isinstance(constraint, str) else None
+        if version and name != "python":
+            with suppress(InvalidRequirement):
+                yield Requirement(f"{name}>={version[2]}")
 
 
 def _values_at(value: object, keys: list[str]) -> Iterator[object]:

@@ -1,19 +1,26 @@
 """The distributions that a commit declares, and the modules that they provide."""
 
 import re
+import tomllib
 from collections.abc import Iterable
 from posixpath import dirname, join, normpath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.utils import canonicalize_name
 
 from reviewer.git.snapshot import Snapshot
+from reviewer.reading.version import text_of
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 _MANIFEST = re.compile(
     r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment[^/]*\.ya?ml|tox\.ini|noxfile\.py|pixi\.toml)$"
     r"|requirements.*\.(txt|in)$"
 )
 _LOCK_FILE = re.compile(r"(^|/)((uv|poetry|pdm|Pipfile|pixi)\.lock|pylock[^/]*\.toml)$")
+# The first key of `setup()` or of `[metadata]`, where it is nearly always written.
+_SETUP_NAME = re.compile(r"""(?:setup\(|\[metadata\])\s*name\s*[:=]\s*["']?([\w.-]+)""")
 # Modules whose distribution has an unrelated name.
 _DISTRIBUTIONS = {
     "attr": "attrs",
@@ -76,6 +83,10 @@ class Declared(NamedTuple):
     distributions: frozenset[str]
     # The manifests that could not be read. They may declare anything.
     unreadable: tuple[str, ...]
+    # The distributions whose versions or markers are known.
+    requirements: tuple["Requirement", ...]
+    # Local projects, as in `-e ../lib`.
+    folders: tuple[str, ...]
 
 
 def is_manifest(path: str) -> bool:
@@ -95,6 +106,8 @@ def declared_in(commit: Snapshot, manifests: Iterable[str] | None = None) -> Dec
         manifests = [path for path, _ in commit.blobs() if is_manifest(path)]
     distributions: set[str] = set()
     unreadable = []
+    requirements = []
+    folders = []
     pending = list(manifests)
     seen = set()
     while pending:
@@ -109,8 +122,27 @@ def declared_in(commit: Snapshot, manifests: Iterable[str] | None = None) -> Dec
             unreadable.append(path)
             continue
         distributions |= manifest.distributions
+        requirements += manifest.requirements
+        folders += manifest.folders
         pending += [normpath(join(dirname(path), include)) for include in manifest.includes]
-    return Declared(frozenset(distributions), tuple(sorted(unreadable)))
+    return Declared(frozenset(distributions), tuple(sorted(unreadable)), tuple(requirements), tuple(folders))
+
+
+def project_name(commit: Snapshot, folder: str) -> str | None:
+    """Return the name of the distribution that is built from a folder."""
+
+    def text(name: str) -> str:
+        return text_of(commit.blob(normpath(join(folder, name))))
+
+    try:
+        document = tomllib.loads(text("pyproject.toml"))
+        name = document.get("project", {}).get("name") or document.get("tool", {}).get("poetry", {}).get("name")
+    except (ValueError, AttributeError, RecursionError):
+        name = None
+    if name:
+        return str(name)
+    in_setup = _SETUP_NAME.search(text("setup.cfg") + text("setup.py"))
+    return in_setup[1] if in_setup else None
 
 
 def provider_of(module: str, distributions: Iterable[str]) -> str | None:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from packaging.utils import canonicalize_name
+
 from reviewer.git.repository import Repository
 from reviewer.runners.python.project import import_roots, values_of
 
@@ -23,14 +25,14 @@ class InstalledCopy(NamedTuple):
 
 
 def installed_copies(
-    sites: Sequence[Path], working_copies: Sequence[Path], name: str, folder: str
+    sites: Sequence[Path], working_copies: Sequence[Path], folders: Mapping[str, str]
 ) -> Iterator[InstalledCopy]:
-    """Yield whatever was built from a working copy, and any release of `name`, the project in `folder`."""
+    """Yield whatever was built from a working copy, and any release of the projects in `folders`, by name."""
     for site in sites:
         for info in sorted(site.glob("*.dist-info")):
             source = _built_from(info, working_copies)
-            if source is None and _normal(info.name.partition("-")[0]) == _normal(name):
-                source = folder
+            if source is None:
+                source = folders.get(canonicalize_name(info.name.partition("-")[0]))
             if source is not None:
                 paths = (file.as_posix() for file in PathDistribution(info).files or ())
                 files = tuple(path for path in paths if _is_package_file(path))
@@ -39,10 +41,6 @@ def installed_copies(
 
 def _is_package_file(path: str) -> bool:
     return not re.search(r"^(\.\.|/|_+editable|[^/]*\.dist-info/)|\.(pyc|pth)$", path)
-
-
-def _normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "_", name).lower()
 
 
 def _built_from(info: Path, working_copies: Sequence[Path]) -> str | None:

@@ -4,12 +4,19 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from importlib.metadata import distributions
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.utils import canonicalize_name
+
 from reviewer.errors import ReviewerError
 from reviewer.git.change import Change
+from reviewer.languages.python.requirements import declared_in, is_manifest
+from reviewer.runners.python.environments import managed_environments
+from reviewer.runners.python.monorepo import folders_above
 from reviewer.prose import code
 from reviewer.runners.python.unittest_suites import needs_only_unittest
 from reviewer.runners.workspace import working_copies
@@ -49,8 +56,14 @@ def interpreter_for(
 ) -> Interpreter | None:
     """Find the Python of the project in the folder `project`."""
     copies = working_copies(change.repository)
-    own = [copy / project for copy in copies if (copy / project).is_dir()]
-    found = find_interpreter(asked, list(dict.fromkeys([*own, *copies])), environ)
+    folders = []
+    manifests = []
+    for folder in (project, *folders_above(project)):
+        folders += [copy / folder for copy in copies if (copy / folder).is_dir()]
+        entries = change.head.entries("" if folder == "." else folder)
+        manifests += [path for path, _ in entries if is_manifest(path)]
+    wanted = () if asked else declared_in(change.head, manifests).distributions
+    found = find_interpreter(asked, folders, environ, wanted)
     # On older versions, our pytest needs packages that we do not have.
     if found is None or found.has_pytest or found.version < (3, 11):
         return found
@@ -69,39 +82,71 @@ def describe_packages(interpreter: Interpreter | None, environ: Mapping[str, str
     )
 
 
+def installed_versions(interpreter: Interpreter) -> dict[str, str]:
+    """Return the version of each installed distribution, by its canonical name."""
+    versions: dict[str, str] = {}
+    for distribution in distributions(path=[str(site) for site in interpreter.sites]):
+        # An interrupted install leaves a folder with no metadata.
+        if distribution.read_text("METADATA") or distribution.read_text("PKG-INFO"):
+            metadata = distribution.metadata
+            versions.setdefault(canonicalize_name(metadata["Name"] or ""), metadata["Version"])
+    return versions
+
+
 def find_interpreter(
-    asked: str | None, folders: list[Path], environ: Mapping[str, str]
+    asked: str | None, folders: list[Path], environ: Mapping[str, str], wanted: Collection[str] = ()
 ) -> Interpreter | None:
-    """Return the first Python that runs. `folders` may hold an environment, the likeliest first."""
+    """Find a Python that has the `wanted` packages. `folders` may hold environments, the likeliest first."""
     cwd = folders[0] if folders else None
     if asked:
-        path = (
-            _python_in(Path(asked)) if Path(asked).is_dir() else shutil.which(asked, path=environ.get("PATH"))
+        return _asked_for(asked, cwd, environ)
+
+    def working(candidates: Iterable[tuple[Path | str | None, str]]) -> Iterator[Interpreter]:
+        for path, found_by in candidates:
+            interpreter = _describe(Path(path), found_by, cwd, environ) if path else None
+            if interpreter:
+                yield interpreter
+
+    usual = list(working(_usual_places(folders, environ)))
+    found = list(usual)
+    for folder in folders:
+        found += working((_python_in(path), tool) for path, tool in managed_environments(folder, environ))
+    if not usual:
+        on_path = [(shutil.which(name, path=environ.get("PATH")), "PATH") for name in ("python", "python3")]
+        found += islice(working(on_path), 1)
+    return _best_equipped(found, wanted) if found else None
+
+
+def _asked_for(asked: str, cwd: Path | None, environ: Mapping[str, str]) -> Interpreter:
+    path = _python_in(Path(asked)) if Path(asked).is_dir() else shutil.which(asked, path=environ.get("PATH"))
+    found = _describe(Path(path), "--python", cwd, environ) if path else None
+    if found is None:
+        raise ReviewerError(
+            f"{code(asked)} is not a Python interpreter that runs. "
+            "Give --python the path of one, such as .venv/bin/python."
         )
-        found = _describe(Path(path), "--python", cwd, environ) if path else None
-        if found is None:
-            raise ReviewerError(
-                f"{code(asked)} is not a Python interpreter that runs. "
-                "Give --python the path of one, such as .venv/bin/python."
-            )
-        return found
-    for candidate, found_by in _candidates(folders, environ):
-        found = _describe(Path(candidate), found_by, cwd, environ) if candidate else None
-        if found:
-            return found
-    return None
+    return found
 
 
-def _candidates(folders: list[Path], environ: Mapping[str, str]) -> Iterator[tuple[Path | str | None, str]]:
+def _usual_places(folders: list[Path], environ: Mapping[str, str]) -> Iterator[tuple[Path | None, str]]:
     if environ.get("VIRTUAL_ENV"):
         yield _python_in(Path(environ["VIRTUAL_ENV"])), "VIRTUAL_ENV"
     for folder in folders:
-        for name in (".venv", "venv"):
+        for name in (".venv", "venv", "env"):
             yield _python_in(folder / name), name
     if environ.get("CONDA_PREFIX"):
         yield _python_in(Path(environ["CONDA_PREFIX"])), "conda"
-    for name in ("python", "python3"):
-        yield shutil.which(name, path=environ.get("PATH")), "PATH"
+
+
+def _best_equipped(candidates: list[Interpreter], wanted: Collection[str]) -> Interpreter:
+    """Of those with over half as many of the packages as the fullest, take the first that has pytest."""
+    if len(candidates) == 1:
+        return candidates[0]
+    names = set(map(canonicalize_name, wanted))
+    counts = {candidate: len(names & installed_versions(candidate).keys()) for candidate in candidates}
+    most = max(counts.values())
+    equipped = [candidate for candidate in candidates if most == 0 or counts[candidate] > most / 2]
+    return next((candidate for candidate in equipped if candidate.has_pytest), equipped[0])
 
 
 def _python_in(prefix: Path) -> Path | None:

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from reviewer.runners.python.build_outputs import BuildOutputs, is_build_output
 from reviewer.runners.python.installed import InstalledCopy, installed_copies, source_of, written_by_the_build
-from reviewer.runners.python.project import declared, import_roots, values_of
-
-# The first key of `setup()` or of `[metadata]`, where it is nearly always written.
-_SETUP_NAME = r"(?:setup\(|\[metadata\])\s*name"
+from reviewer.runners.python.monorepo import Monorepo
+from reviewer.runners.python.project import import_roots
 
 
 class Layout(NamedTuple):
@@ -22,16 +20,23 @@ class Layout(NamedTuple):
 def lay_out(
     checkout: Path,
     files: Collection[str],
+    monorepo: Monorepo,
     folder: str,
     sites: Sequence[Path],
     ignored: Mapping[Path, Collection[str]],
 ) -> Layout:
     """Find the import roots, and bring in build outputs. `ignored` is what git ignores in each copy."""
-    project = checkout / folder
     working_copies = list(ignored)
-    roots = import_roots(project)
+    roots = import_roots(checkout / folder)
+    projects = monorepo.used_by_suite(folder)
+    for sibling in projects[1:]:
+        roots.append(import_roots(checkout / sibling)[0])
+    if not monorepo.is_packaged(folder):
+        # An application may well import itself by its path from the root.
+        roots.append(checkout)
+    folders = {name: project for project, name in monorepo.names.items() if project in projects}
     installed = _InstalledFiles()
-    for copy in installed_copies(sites, working_copies, _name_of(project), folder):
+    for copy in installed_copies(sites, working_copies, folders):
         for top in sorted({file.partition("/")[0] for file in copy.files}):
             source = source_of(top, copy, checkout, files)
             if source:
@@ -67,11 +72,6 @@ class _InstalledFiles:
             self.replaced[installed] = copy.site / top
             if file.endswith(".py") and not (source and (source / rest).exists()):
                 self.absent[installed] = Path(source.name, rest).as_posix() if source else file
-
-
-def _name_of(project: Path) -> str:
-    name = declared(project, "project.name")
-    return str(name or next(iter(values_of(project, _SETUP_NAME)), ""))
 
 
 def _alias(name: str, package: Path, scratch: Path) -> Path:

@@ -7,78 +7,39 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from reviewer.git.change import Change
-from reviewer.git.checkout import tree_entries
 from reviewer.git.repository import Repository
+from reviewer.git.snapshot import Snapshot
+from reviewer.runners.python import collection
+from reviewer.runners.python.monorepo import PACKAGING_FILES as PACKAGING_FILES
+from reviewer.runners.python.monorepo import Monorepo
 
-PACKAGING_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-_PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml")
-_PYTEST_SECTION = "^(\ufeff)?\\[(tool[.:])?pytest[].]"
-_TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_test)\.py$")
-# A project under one of these is material for another project's tests or readers.
-_SAMPLE = re.compile(
-    r"(^|/)(tests?|testing|test_?data|fixtures?|examples?|samples?|demos?|docs?|templates?|_?vendor"
-    r"|third_party|node_modules)/|\{\{"
-)
 
 
 class Project(NamedTuple):
     # From the repository's root, which is ".".
     folder: str
-    # The other projects that the change touches, each with its changed files.
-    others: Mapping[str, Sequence[str]] = {}
 
 
 def project_of(change: Change) -> Project:
-    """Find the project with tests of its own that holds most of the changed code.
-
-    It is chosen at the head and used for the base too, so that both run the same tests.
-    """
-    repository = change.repository
-    commit = change.head_commit
-    files = tree_entries(repository, commit)
-    packaged = {_parent(path) for path in files if path.rpartition("/")[2] in PACKAGING_FILES}
-    nested = {folder for folder in packaged if folder != "." and not _SAMPLE.search(f"{folder}/")}
-    if not nested or not change.files:
-        return Project(".")
-    if has_pytest_settings(repository, commit, files, "."):
-        # The root's settings are the way to run whatever has none of its own.
-        nested = {folder for folder in nested if has_pytest_settings(repository, commit, files, folder)}
-    tested = {_owner(path, nested) for path in files if _TEST_FILE.search(path)}
+    """Find the one suite that holds most of the changed code, for callers that make a single run."""
+    monorepo = Monorepo(change.head)
     touched: dict[str, list[str]] = {}
     for file in change.files:
-        owner = _owner(file.path, tested)
-        if owner in tested:
-            touched.setdefault(owner, []).append(file.path)
+        suite = monorepo.suite_of(monorepo.owner(file.path))
+        if suite:
+            touched.setdefault(suite, []).append(file.path)
     if not touched:
-        return Project(tested.pop() if len(tested) == 1 else ".")
+        return Project(monorepo.suites[0] if len(monorepo.suites) == 1 else ".")
 
     def most_changed_first(folder: str) -> tuple[int, int, str]:
         modules = sum(path.endswith(".py") for path in touched[folder])
         return -modules, -len(touched[folder]), folder
 
-    first, *others = sorted(touched, key=most_changed_first)
-    return Project(first, {folder: touched[folder] for folder in others})
+    return Project(min(touched, key=most_changed_first))
 
 
 def has_pytest_settings(repository: Repository, commit: str, files: Collection[str], folder: str) -> bool:
-    def present(*names: str) -> list[str]:
-        paths = [(PurePosixPath(folder) / name).as_posix() for name in names]
-        return [path for path in paths if path in files]
-
-    if present(*_PYTEST_FILES):
-        return True
-    shared = [f":(literal){path}" for path in present("pyproject.toml", "setup.cfg", "tox.ini")]
-    return bool(shared and repository.ask("grep", "-lE", _PYTEST_SECTION, commit, "--", *shared))
-
-
-def _parent(path: str) -> str:
-    return path.rpartition("/")[0] or "."
-
-
-def _owner(path: str, folders: Collection[str]) -> str:
-    while path != "." and path not in folders:
-        path = _parent(path)
-    return path
+    return collection.Collection(Snapshot(repository, commit), folder).has_settings
 
 
 def import_roots(project: Path) -> list[Path]:

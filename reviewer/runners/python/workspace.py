@@ -9,6 +9,8 @@ from pathlib import Path
 
 from reviewer.git.checkout import ignored_paths, tree_entries
 from reviewer.git.repository import Repository
+from reviewer.git.snapshot import Snapshot
+from reviewer.runners.python.monorepo import Monorepo
 from reviewer.runners.python.interpreter import Interpreter
 from reviewer.runners.python.layout import lay_out
 from reviewer.runners.python.leaks import Leaks
@@ -36,7 +38,8 @@ def python_workspace(
         files = tree_entries(repository, commit)
         ignored = _ignored_by_working_copy(repository)
         sites = interpreter.sites if interpreter else ()
-        layout = lay_out(place.checkout, files, project, sites, ignored)
+        monorepo = Monorepo(Snapshot(repository, commit))
+        layout = lay_out(place.checkout, files, monorepo, project, sites, ignored)
         variables = {
             "PYTHONHASHSEED": "0",
             **safe_from_uv(place.environ, place.folder, place.scratch),

@@ -1,0 +1,83 @@
+"""Which files pytest collects when it starts in a folder, as far as its settings tell."""
+
+import configparser
+import re
+import tomllib
+from fnmatch import fnmatchcase
+from posixpath import basename, join, normpath, relpath
+
+from reviewer.git.snapshot import Snapshot
+from reviewer.reading.version import text_of
+
+PYTEST_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
+# In pytest's order of precedence.
+SETTINGS_FILES = (*PYTEST_FILES, "pyproject.toml", "tox.ini", "setup.cfg")
+_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests|[^/]*_test|tests?/test[^/]*)\.py$")
+_IGNORE_OPTION = re.compile(r"--ignore(?:-glob)?[= ]['\"]?([^\s'\"]+)")
+
+
+def settings_in(name: str, text: str) -> dict[str, object] | None:
+    """Return the pytest settings in a file, or None. A broken file is for the test run to report."""
+    try:
+        if name.endswith(".toml"):
+            document = tomllib.loads(text)
+            table = document.get("pytest", document.get("tool", {}).get("pytest"))
+            return None if table is None else dict(table.get("ini_options", table))
+        parser = configparser.ConfigParser(interpolation=None, strict=False)
+        parser.read_string(text)
+    except (ValueError, TypeError, configparser.Error, AttributeError, RecursionError):
+        return {"unreadable": text}
+    for section in ("pytest", "tool:pytest"):
+        if section in parser:
+            return dict(parser[section])
+    return None
+
+
+class Collection:
+    def __init__(self, commit: Snapshot, folder: str) -> None:
+        self._folder = folder
+        settings = _settings_of(commit, folder)
+        self.has_settings = settings is not None
+        self._settings = settings or {}
+
+    def is_test_file(self, path: str) -> bool:
+        if not path.endswith(".py"):
+            return False
+        if _TEST_FILE.search(path) or "--doctest-modules" in self._words("addopts"):
+            return True
+        return any(fnmatchcase(basename(path), pattern) for pattern in self._words("python_files"))
+
+    def reaches(self, path: str) -> bool:
+        """Whether `testpaths`, `norecursedirs` and `--ignore` let pytest see a file."""
+        inside = relpath(path, self._folder)
+        testpaths = self._words("testpaths")
+        if testpaths and not _lies_under(inside, testpaths):
+            return False
+        if _lies_under(inside, _IGNORE_OPTION.findall(" ".join(self._words("addopts")))):
+            return False
+        skipped = self._words("norecursedirs")
+        return not _lies_under(inside, [*skipped, *(f"*/{name}" for name in skipped)])
+
+    def _words(self, key: str) -> list[str]:
+        value = self._settings.get(key, [])
+        if isinstance(value, list):
+            return [str(item) for item in value]
+        return str(value).split()
+
+
+def _settings_of(commit: Snapshot, folder: str) -> dict[str, object] | None:
+    for name in SETTINGS_FILES:
+        blob = commit.blob(normpath(join(folder, name)))
+        if blob is None:
+            continue
+        settings = settings_in(name, text_of(blob))
+        if settings is not None or name in PYTEST_FILES:
+            return settings or {}
+    return None
+
+
+def _lies_under(path: str, patterns: list[str]) -> bool:
+    for pattern in map(normpath, patterns):
+        if pattern == "." or fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*"):
+            return True
+    return False
