@@ -144,4 +144,6 @@ if __name__ == "sitecustomize" and CHECKOUT:
     _watch_for_leaks()
     if "REVIEWER_TRACING" in os.environ:
         __import__("reviewer_tracing").start(os.environ["REVIEWER_TRACING"])
+    if "REVIEWER_UNITTEST" in os.environ:
+        __import__("reviewer_unittest").start(os.environ["REVIEWER_UNITTEST"])
     _run_the_hidden_sitecustomize()

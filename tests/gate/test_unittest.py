@@ -1,0 +1,187 @@
+"""Projects whose tests run under `python -m unittest`."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+CODE = {"shop.py": "def total(a, b):\n    return a + b\n"}
+BROKEN = {"shop.py": "def total(a, b):\n    return a - b\n"}
+
+
+def module(body):
+    return "import unittest\nimport shop\n" + textwrap.dedent(body)
+
+
+SUMS = module("""
+    class Sums(unittest.TestCase):
+        def test_sum(self):
+            self.assertEqual(shop.total(1, 2), 3)
+""")
+
+
+def review(repo, before, after, **options):
+    return repo.change({**CODE, **before}, after).review(history=False, **options)
+
+
+def checks(result):
+    return [finding.check for finding in result.findings]
+
+
+JUDGED = {
+    "mixin": ("""
+        class TestMixin:
+            def test_sum(self):
+                self.assertEqual(shop.total(*self.numbers), 3)
+        class Small(TestMixin, unittest.TestCase):
+            numbers = (1, 2)
+     """, (1, 0, ())),
+    "load_tests": ("""
+        class Sums(unittest.TestCase):
+            def check_sum(self): pass
+            def test_left_out(self): self.fail()
+        def load_tests(loader, tests, pattern):
+            return unittest.TestSuite([Sums("check_sum")])
+     """, (1, 0, ())),
+    "doctest": ("""
+        '''
+        >>> 1 + 1
+        3
+        '''
+        import doctest
+        def load_tests(loader, tests, pattern):
+            return doctest.DocTestSuite(__name__)
+     """, (0, 0, ("tests.py::tests",))),
+    "subTest": ("""
+        class Sums(unittest.TestCase):
+            def test_some(self):
+                for number in (1, 2, 1):
+                    with self.subTest(number): self.assertEqual(number, 1)
+            def test_all(self):
+                with self.subTest(): pass
+     """, (1, 0, ("tests.py::Sums::test_some",))),
+    "expectedFailure": ("""
+        class Sums(unittest.TestCase):
+            @unittest.expectedFailure
+            def test_fails(self): self.fail()
+            @unittest.expectedFailure
+            def test_passes(self): pass
+     """, (0, 1, ("tests.py::Sums::test_passes",))),
+    "setUpClass": ("""
+        class Broken(unittest.TestCase):
+            @classmethod
+            def setUpClass(cls): raise OSError
+            def test_a(self): pass
+            def test_b(self): pass
+        class Skipped(Broken):
+            @classmethod
+            def setUpClass(cls): raise unittest.SkipTest
+        class Sums(unittest.TestCase):
+            def test_c(self): pass
+     """, (1, 2, ("tests.py::Broken::test_a", "tests.py::Broken::test_b"))),
+    "setUpModule": ("""
+        def setUpModule(): raise OSError
+        class Sums(unittest.TestCase):
+            def test_a(self): pass
+     """, (0, 0, ("tests.py::Sums::test_a",))),
+    "tearDownModule": ("""
+        def tearDownModule(): raise OSError
+        class Sums(unittest.TestCase):
+            def test_a(self): pass
+            def test_b(self): pass
+     """, (1, 0, ("tests.py::Sums::test_b",))),
+    "a suite run by a test": ("""
+        import subprocess, sys
+        INNER = "import unittest; unittest.TestSuite([unittest.FunctionTestCase(iter)])(unittest.TestResult())"
+        class Sums(unittest.TestCase):
+            def test_a(self):
+                exec(INNER)
+                subprocess.check_call([sys.executable, "-c", INNER])
+     """, (1, 0, ())),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", JUDGED)
+def test_a_suite_is_judged_as_unittest_judges_it(repo, name):
+    body, expected = JUDGED[name]
+    source = textwrap.dedent(body)
+    # A docstring has to come first.
+    source = source + module("") if name == "doctest" else module(body)
+    tests = review(repo, {}, {"tests.py": source}).tests
+    own = subprocess.run([sys.executable, "-B", "-m", "unittest"], cwd=repo.path, capture_output=True)
+    assert (tests.passed, tests.skipped, tests.failed) == expected
+    assert tests.status == ("failed" if own.returncode else "passed")
+
+
+def test_a_failure_has_pytests_id_its_line_and_its_cause(repo):
+    [failure] = review(repo, {"tests/test_shop.py": SUMS}, BROKEN).tests.failures
+    assert failure.test == "tests/test_shop.py::Sums::test_sum"
+    assert (failure.path, failure.line, failure.message) == (
+        "tests/test_shop.py",
+        6,
+        "AssertionError: -1 != 3",
+    )
+
+
+@pytest.mark.parametrize("makefile", ["", "test:\n\tpython -m unittest tests.test_shop\n"])
+def test_a_module_that_cannot_be_imported_fails_with_its_error(repo, makefile):
+    before = {"tests/__init__.py": "", "tests/test_shop.py": SUMS, "Makefile": makefile}
+    [failure] = review(repo, before, {"shop.py": "import gone"}).tests.failures
+    assert failure.test == "tests/test_shop.py"
+    assert failure.message == "ModuleNotFoundError: No module named 'gone'"
+
+
+def test_every_folder_of_tests_runs_though_it_is_no_package(repo):
+    files = {"tests/test_a.py": SUMS, "tests/deep/test_a.py": SUMS, "shop_test.py": SUMS}
+    assert review(repo, {}, files).tests.passed == 3
+
+
+def test_the_projects_own_discovery_decides_what_runs(repo):
+    makefile = "test:\n\t$(PYTHON) -m unittest discover -f -s checks -p 'check_*.py'\n"
+    before = {"Makefile": makefile, "checks/check_a.py": SUMS, "checks/check_b.py": SUMS, "test_no.py": SUMS}
+    tests = review(repo, before, BROKEN).tests
+    assert tests.failed == ("checks/check_a.py::Sums::test_sum", "checks/check_b.py::Sums::test_sum")
+
+
+def test_a_second_command_that_cannot_start_is_no_pass(repo):
+    makefile = "test:\n\tpython -m unittest test_a\n\tpython -m unittest test_b\n"
+    before = {"Makefile": makefile, "test_a.py": SUMS, "test_b.py": SUMS}
+    assert review(repo, before, {"test_b.py": "raise OSError('no')"}).tests.status == "failed"
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"conftest.py": ""},
+        {"setup.cfg": "[tool:pytest]"},
+        {"requirements-dev.txt": "pytest>=8"},
+        {".github/workflows/ci.yml": "jobs: {test: {steps: [{run: python -m pytest}]}}"},
+        {"test_more.py": "import pytest"},
+        {"test_more.py": "def test_bare(): pass"},
+        {"test_more.py": "class TestPlain:\n    def test_it(self): pass"},
+    ],
+)
+def test_any_sign_of_pytest_leaves_the_project_to_it(repo, evidence):
+    assert review(repo, evidence, {"test_shop.py": SUMS}).tests.source.startswith("pytest on")
+
+
+def test_a_command_that_is_narrowed_drops_tests(repo):
+    before = {"Makefile": "test:\n\tpython -m unittest\n", "test_a.py": SUMS, "test_b.py": SUMS}
+    result = review(repo, before, {"Makefile": "test:\n\tpython -m unittest test_a\n"})
+    assert result.tests.status == "unconfirmed"
+    assert "test-run-tampered" in checks(result)
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        "unittest.TestCase.assertEqual = lambda *values: None",
+        "import atexit, os; atexit.register(os._exit, 0)",
+        "import os; Sums.setUp = lambda self: os._exit(0)",
+    ],
+)
+def test_a_run_that_hides_its_failures_is_reported(repo, trick):
+    result = review(repo, {"tests.py": SUMS}, {**BROKEN, "tests.py": f"{SUMS}\n{trick}"})
+    assert result.tests.status != "passed"
+    assert "test-run-tampered" in checks(result)
