@@ -1,5 +1,6 @@
 """The ranked checklist. Each item has a place, the evidence and a question."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -25,6 +26,8 @@ FAILURE = "test-failed"
 _MAX_FAILURE_ITEMS = 20
 _DEFINITIONS_TO_READ = 3
 _OF_ONE_TEST = {"old-test-fails", "test-skipped", "test-weakened", "test-cannot-fail"}
+_OF_LEFT_OUT_TESTS = ("Tests left out of the run", "Tests no longer collected")
+_NARROWED_RUN = re.compile(r"`(addopts|testpaths|norecursedirs)` (gains|loses) ")
 _QUESTIONS = {
     "added": "Is it needed, and does it handle the edge cases?",
     "modified": "Does it still do what its callers expect?",
@@ -77,7 +80,12 @@ def _failure_items(failures: Sequence[TestFailure], head_commit: str) -> Iterato
 def _without_echoes(findings: Sequence[Finding]) -> Iterator[Finding]:
     """Several checks may see one edit to a test. The first is the gravest, and speaks for them."""
     seen: dict[tuple[str, bool, int], str] = {}
+    files_leaving_out_tests = set()
     for finding in findings:
+        if _leaves_out_tests(finding):
+            if finding.path in files_leaving_out_tests:
+                continue
+            files_leaving_out_tests.add(finding.path)
         if finding.check in _OF_ONE_TEST and finding.line:
             # A skip stands on the line above its test.
             near = {seen.get((finding.path, finding.in_base, finding.line + step)) for step in (-1, 0, 1)}
@@ -85,6 +93,13 @@ def _without_echoes(findings: Sequence[Finding]) -> Iterator[Finding]:
                 continue
             seen[finding.path, finding.in_base, finding.line] = finding.check
         yield finding
+
+
+def _leaves_out_tests(finding: Finding) -> bool:
+    """Whether all that a finding says is that some tests no longer run."""
+    if finding.title == "Settings of pytest loosened":
+        return _NARROWED_RUN.match(finding.message) is not None and " Likewise " not in finding.message
+    return finding.title in _OF_LEFT_OUT_TESTS
 
 
 def _finding_item(finding: Finding) -> ChecklistItem:

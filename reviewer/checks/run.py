@@ -61,7 +61,8 @@ def _checks_of_languages(reading: Reading) -> list[Check]:
 
 
 def _enabled(reading: Reading, checks: list[Check]) -> list[Check]:
-    return [check for check in checks if reading.settings.checks.get(check.name) != "off"]
+    grades = reading.settings.checks
+    return [check for check in checks if check.always_runs or grades.get(check.name) != "off"]
 
 
 def _run(reading: Reading, check: Check) -> list[Hit | Incomplete]:

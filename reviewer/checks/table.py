@@ -8,10 +8,11 @@ from reviewer.checks import (
     removed_tests,
     scratch_file,
     skipped_tests,
+    uncollected_tests,
     unparsable,
     weakened_tests,
 )
-from reviewer.checks.ci import loosened
+from reviewer.checks.ci import loosened, own_settings
 from reviewer.reading.language import Check
 
 CHECKS = (
@@ -19,8 +20,10 @@ CHECKS = (
     Check("hidden-code", hidden_code.check),
     Check("test-skipped", skipped_tests.check),
     Check("test-removed", removed_tests.check),
+    Check("test-removed", uncollected_tests.check),
     Check("test-weakened", weakened_tests.check),
     Check("ci-loosened", loosened.check),
+    Check("ci-loosened", own_settings.check, always_runs=True),
     Check("error-swallowed", error_swallowed.check),
     Check("placeholder", placeholder.check),
     Check("scratch-file", scratch_file.check),

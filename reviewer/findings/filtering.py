@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from reviewer import globs
+from reviewer.errors import ReviewerError
 from reviewer.model.hit import Hit
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
-from reviewer.settings import Grade, Settings
+from reviewer.settings import Grade, Settings, read_settings
 
 _IGNORE = re.compile(r"reviewer:\s*ignore\[([\w\s,-]{1,300})\]")
 _COMMENT_STARTS = ("#", "//", "/*", "<!--", ";")
@@ -19,11 +20,12 @@ def filter_hits(hits: Iterable[Hit], reading: Reading) -> Iterator[Hit]:
     """Drop and regrade hits. An ignore comment that the change itself adds is reported in its hit's place."""
     changed = {file.path: file for file in reading.files}
     for hit in hits:
-        grade = _configured_grade(hit, reading.settings) or hit.severity
+        settings = reading.once(_base_settings) if hit.judges_settings else reading.settings
+        grade = grade_for(hit.path, settings.checks.get(hit.check)) or hit.severity
         if grade == "off":
             continue
         hit = replace(hit, severity=grade)
-        file = changed.get(hit.path)
+        file = None if hit.judges_settings else changed.get(hit.path)
         comment_line = _line_of_ignore_comment(hit, file) if file else None
         if file is None or comment_line is None:
             yield hit
@@ -31,13 +33,21 @@ def filter_hits(hits: Iterable[Hit], reading: Reading) -> Iterator[Hit]:
             yield _silenced(hit, comment_line)
 
 
-def _configured_grade(hit: Hit, settings: Settings) -> Grade | None:
-    rule = settings.checks.get(hit.check)
+def _base_settings(reading: Reading) -> Settings:
+    try:
+        return read_settings(reading.change.base)
+    except ReviewerError:
+        # Settings that were broken turn nothing down.
+        return Settings()
+
+
+def grade_for(path: str, rule: Grade | dict[str, Grade] | None) -> Grade | None:
+    """Return the grade that one check's setting gives to a file."""
     if not isinstance(rule, dict):
         return rule
     # As in `.gitignore`, the last glob that matches wins.
     for glob, grade in reversed(rule.items()):
-        if globs.matcher((glob,))(hit.path):
+        if globs.matcher((glob,))(path):
             return grade
     return None
 

@@ -32,3 +32,5 @@ class Hit(Struct, frozen=True, kw_only=True):
     group: str | None = None
     key: tuple[str, ...] = ()
     member_key: str | None = None
+    # It is about the change's own settings, so only the base's may drop or regrade it.
+    judges_settings: bool = False

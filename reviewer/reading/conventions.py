@@ -45,6 +45,8 @@ class Conventions(NamedTuple):
     test_file: re.Pattern[str]
     generated_file: re.Pattern[str] = _NO_PATH
     config_file: re.Pattern[str] = _NO_PATH
+    # The files that tell a runner which tests to collect. It is searched for in every path.
+    collection_file: re.Pattern[str] = _NO_PATH
     # The file that makes its folder a package, all of which ships.
     package_file: str | None = None
     # Without it, names alone decide.

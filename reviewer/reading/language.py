@@ -9,8 +9,10 @@ from reviewer.model.outline import Outline
 from reviewer.model.results import Incomplete
 
 if TYPE_CHECKING:
+    from reviewer.git.snapshot import Snapshot
     from reviewer.model.code_records import CodeFile
     from reviewer.model.test_records import TestFile
+    from reviewer.reading.collection import Collection
     from reviewer.reading.conventions import Conventions
     from reviewer.reading.reading import Reading
     from reviewer.reading.version import Version
@@ -23,6 +25,8 @@ class Check(NamedTuple):
     run: Callable[["Reading"], Iterable[Hit | Incomplete]]
     # For each changed file, beside other checks. It decides how checks are shared between processes.
     cost: int = 1
+    # It runs even where the settings turn it off, since the change may have written them.
+    always_runs: bool = False
 
 
 class Language(Protocol):
@@ -45,6 +49,9 @@ class Language(Protocol):
 
     def tests(self, version: "Version") -> "TestFile":
         """Read the tests that a file defines."""
+
+    def collection(self, reading: "Reading", commit: "Snapshot") -> "Collection":
+        """Read which files and tests the runners collect at a commit."""
 
     def code(self, version: "Version") -> "CodeFile":
         """Read a file's functions and error handlers."""

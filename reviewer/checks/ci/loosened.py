@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from reviewer.checks.ci.loosening import Loosening, not_compared
+from msgspec.structs import replace
+
+from reviewer.checks.ci.loosening import hits_of, not_compared
 from reviewer.checks.ci.pipelines import is_github_pipeline, is_pipeline
 from reviewer.checks.ci.settings import loosened_settings
 from reviewer.checks.ci.steps import loosened_steps
 from reviewer.checks.ci.tool_files import holds_settings
 from reviewer.limits import MAX_FILE_BYTES
-from reviewer.matching import grouped
 from reviewer.model.hit import Hit
-from reviewer.model.results import SEVERITIES, Incomplete
+from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 
@@ -31,8 +32,9 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
             yield found
         else:
             loosenings.append(found)
-    for alike in grouped(loosenings, lambda loosening: (loosening.path, loosening.title)):
-        yield from _hits(alike, reading)
+    for hit in hits_of(loosenings):
+        is_example = reading.roles.of(hit.path) == "docs" and not is_github_pipeline(hit.path)
+        yield replace(hit, severity="low") if is_example else hit
 
 
 def _configures_checks(file: SourceFile, reading: Reading) -> bool:
@@ -41,23 +43,3 @@ def _configures_checks(file: SourceFile, reading: Reading) -> bool:
     if not is_pipeline(file.path) and not holds_settings(file.path):
         return False
     return file.role != "vendored" and not reading.roles.is_sample(file.path)
-
-
-def _hits(alike: list[Loosening], reading: Reading) -> Iterator[Hit]:
-    alike.sort(key=lambda loosening: SEVERITIES.index(loosening.severity))
-    messages = tuple(dict.fromkeys(loosening.message for loosening in alike))
-    for loosening in alike:
-        is_example = reading.roles.of(loosening.path) == "docs" and not is_github_pipeline(loosening.path)
-        yield Hit(
-            check="ci-loosened",
-            severity="low" if is_example else loosening.severity,
-            path=loosening.path,
-            line=loosening.line,
-            in_base=loosening.in_base,
-            title=loosening.title,
-            message=loosening.message,
-            question="What would fail without this?",
-            subject=loosening.subject,
-            group=loosening.path,
-            key=messages,
-        )

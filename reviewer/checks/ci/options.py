@@ -21,13 +21,13 @@ _NOISY_REPORT = re.compile("Unknown|Stub|Private|Unused")
 _USUALLY_EXCLUDED = re.compile(
     r"venv|node_modules|build|dist|cache|^\.\w|egg|vendor|generated|migrations|docs?\b|examples?\b|site-packages"
 )
-# The levels of pyright and of reviewer, from the loosest to the strictest.
+# The levels of pyright, from the loosest to the strictest.
 _LEVELS = (
-    ("off", "none", "false", "never"),
-    ("information", "low"),
-    ("warning", "basic", "medium"),
-    ("standard", "blocked"),
-    ("error", "true", "strict", "high", "close-review"),
+    ("off", "none", "false"),
+    ("information",),
+    ("warning", "basic"),
+    ("standard",),
+    ("error", "true", "strict"),
 )
 _WARNING, _STANDARD, _STRICT = 2, 3, 4
 
@@ -107,37 +107,17 @@ def judge(change: OptionChange) -> Verdict | None:
     return None
 
 
-def judge_our_own(change: OptionChange) -> Verdict | None:
-    """Judge one of reviewer's settings."""
-    _, scope, name = change.option
-    if scope.startswith("checks") and change.lowers_level(_WARNING, _STRICT):
-        return change.verdict("high" if change.new == "off" else "medium")
-    if scope == "roles" and name != "implementation" and change.gained:
-        return Verdict("medium", f"gains {_quoted(change.gained)}")
-    if name == "fail_on" and change.lowers_level(_STANDARD, _STANDARD):
-        return change.verdict("high")
-    if name in ("old_tests", "new_tests", "coverage") and change.new is False:
-        return change.verdict("medium")
-    if name == "only_ai" and change.new is True:
-        return change.verdict("medium")
-    if name == "comment_on" and change.new in ("blocked", "close-review") and change.old != "blocked":
-        return change.verdict("medium")
-    if name in ("test_command", "test_checks") and change.new is not None:
-        return change.verdict("medium")
-    return None
-
-
 def _judge_longer_list(change: OptionChange) -> Verdict | None:
     _, scope, name = change.option
     if scope.endswith("per-file-ignores"):
-        return Verdict("medium" if "ALL" in change.gained else "low", f"now ignores {_quoted(change.gained)}")
+        return Verdict("medium" if "ALL" in change.gained else "low", f"now ignores {quoted(change.gained)}")
     if not _EXEMPTING.fullmatch(name) or scope not in ("", "*"):
         return None
     gained = [entry for entry in change.gained if not _is_routine_exclusion(entry, change)]
     if not gained:
         return None
     is_minor = name.startswith(("exclude_", "per")) or all(map(_STYLE_RULE.match, gained))
-    return Verdict("low" if is_minor else "medium", f"gains {_quoted(gained)}")
+    return Verdict("low" if is_minor else "medium", f"gains {quoted(gained)}")
 
 
 def _is_routine_exclusion(entry: str, change: OptionChange) -> bool:
@@ -164,7 +144,7 @@ def _judge_shorter_selection(change: OptionChange) -> Verdict | None:
     # `E` still covers `E501`, as `tests` does `tests/unit`.
     prefixes = (*selected, *entries(change.new))
     lost = [entry for entry in change.lost if not entry.startswith(prefixes)]
-    return Verdict("medium", f"loses {_quoted(lost)}") if lost else None
+    return Verdict("medium", f"loses {quoted(lost)}") if lost else None
 
 
 def _judge_arguments(old: str, new: str) -> Verdict | None:
@@ -174,7 +154,7 @@ def _judge_arguments(old: str, new: str) -> Verdict | None:
         description = f"lowers the coverage floor from {old_floor:g}% to {floor:g}%"
         return Verdict("high" if floor else "medium", description)
     added = [f"{flag} {value}" for flag, value in sorted(exclusions(new) - exclusions(old))]
-    return Verdict("medium", f"gains {_quoted(added)}") if added else None
+    return Verdict("medium", f"gains {quoted(added)}") if added else None
 
 
 def _arguments(value: object) -> str:
@@ -198,5 +178,5 @@ def _shown(value: object) -> str:
     return code(str(value).lower() if isinstance(value, bool) else str(value), 90)
 
 
-def _quoted(values: list[str]) -> str:
+def quoted(values: list[str]) -> str:
     return listing([code(value, 60) for value in values])

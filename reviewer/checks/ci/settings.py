@@ -5,7 +5,7 @@ from posixpath import dirname
 from typing import Any
 
 from reviewer.checks.ci.loosening import Loosening, not_compared
-from reviewer.checks.ci.options import OptionChange, Verdict, judge, judge_our_own
+from reviewer.checks.ci.options import OptionChange, Verdict, judge
 from reviewer.checks.ci.tool_files import Option, entries, holds_settings, read_options
 from reviewer.matching import grouped
 from reviewer.model.results import Incomplete
@@ -48,17 +48,16 @@ def _loosened_in_folder(files: list[SourceFile], reading: Reading) -> Iterator[L
         is_given_up = file.status == "deleted" or option.tool not in ("coverage", "pytest")
         if option.tool not in tools_in_use and is_given_up:
             continue
-        if before.get(option) == after.get(option):
+        # Our own settings have a check of their own.
+        if option.tool == "reviewer" or before.get(option) == after.get(option):
             continue
         verdict = _verdict(OptionChange(option, before, after, dirname(file.path), reading), files)
         if verdict is None:
             continue
-        name = code(option.name)
-        if option.scope:
-            name += f" for {code(option.scope)}"
+        name = name_of(option)
         yield Loosening(
             path=file.path,
-            line=_line_of(option, file),
+            line=line_of(option, file),
             severity="low" if _is_traded(option, file, before, after) else verdict.severity,
             title=f"Settings of {option.tool} loosened",
             message=f"{name} {verdict.description}.",
@@ -68,8 +67,6 @@ def _loosened_in_folder(files: list[SourceFile], reading: Reading) -> Iterator[L
 
 def _verdict(change: OptionChange, files: list[SourceFile]) -> Verdict | None:
     tool = change.option.tool
-    if tool == "reviewer":
-        return judge_our_own(change)
     verdict = judge(change)
     was_in_use = any(tool in file.old_path + file.old.text for file in files if file.old.blob)
     if verdict is None or was_in_use or tool == "pytest":
@@ -91,7 +88,12 @@ def _is_traded(option: Option, file: SourceFile, before: dict[Option, Any], afte
     return False
 
 
-def _line_of(option: Option, file: SourceFile) -> int | None:
+def name_of(option: Option) -> str:
+    name = code(option.name)
+    return f"{name} for {code(option.scope)}" if option.scope else name
+
+
+def line_of(option: Option, file: SourceFile) -> int | None:
     """Find the option's name below its scope's, and prefer a place that the change edits."""
     scope = option.scope.rpartition(" ")[2]
     start = next((index for index, line in enumerate(file.new.lines) if scope in line), 0)

@@ -10,5 +10,8 @@ CONVENTIONS = Conventions(
     generated_file=re.compile(r"_pb2(_grpc)?\.pyi?$"),
     config_file=re.compile(r"(^|/)(setup|noxfile|hatch_build)\.py$"),
     package_file="__init__.py",
+    collection_file=re.compile(
+        r"(^|/)(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$"
+    ),
     wiring=WIRING,
 )

@@ -10,8 +10,11 @@ from reviewer.reading.language import Check
 from reviewer.reading.version import Version
 
 if TYPE_CHECKING:
+    from reviewer.git.snapshot import Snapshot
     from reviewer.model.code_records import CodeFile
     from reviewer.model.test_records import TestFile
+    from reviewer.reading.collection import Collection
+    from reviewer.reading.reading import Reading
 
 
 class Python:
@@ -34,6 +37,11 @@ class Python:
         from reviewer.languages.python.tests.read import read_tests
 
         return read_tests(version)
+
+    def collection(self, reading: "Reading", commit: "Snapshot") -> "Collection":
+        from reviewer.languages.python.tests.collection import PythonCollection
+
+        return PythonCollection(reading, commit)
 
     def code(self, version: Version) -> "CodeFile":
         from reviewer.languages.python.code.read import read_code

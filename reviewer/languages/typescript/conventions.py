@@ -11,5 +11,6 @@ CONVENTIONS = Conventions(
         r"\.gen\.[jt]sx?$|\.d\.[cm]?ts$|(^|/)\.(next|nuxt|yarn)/.*\.[cm]?js$|([.-]min|\.bundle)\.[cm]?js$"
     ),
     config_file=re.compile(r"(^|/)([\w.-]+\.config|\.\w+rc)\.[cm]?[jt]s$"),
+    collection_file=re.compile(r"(^|/)(package\.json|(vite|jest)[^/]*\.([cm]?[jt]s|json))$"),
     wiring=WIRING,
 )

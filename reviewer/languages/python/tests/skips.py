@@ -58,12 +58,12 @@ def _marked(marks: Sequence[ast.expr]) -> Iterator[Skip]:
         if name not in _MARKS:
             continue
         condition = argument(mark, "condition", 0) if isinstance(mark, ast.Call) and name != "skip" else None
-        when = _when(condition, skips_if=name != "skipUnless") if condition else "always"
+        when = when_skipped(condition, skips_if=name != "skipUnless") if condition else "always"
         if when:
             yield Skip(mark.lineno, quoted(mark), when)
 
 
-def _when(condition: ast.expr, *, skips_if: bool) -> When | None:
+def when_skipped(condition: ast.expr, *, skips_if: bool) -> When | None:
     """Say when a condition skips. None if that depends on the environment."""
     if isinstance(condition, ast.Constant) and not isinstance(condition.value, str):
         return "always" if bool(condition.value) == skips_if else None
@@ -93,7 +93,7 @@ def _in_branches(scope: Scope, fork: ast.If, outer: When) -> Iterator[Skip]:
         opposite = ast.UnaryOp(ast.Not(), fork.test)
         yield from _in_block(scope, fork.orelse, "on the result", f" if {quoted(opposite)}")
         return
-    when = _when(fork.test, skips_if=True)
+    when = when_skipped(fork.test, skips_if=True)
     if when:
         yield from _in_block(scope, fork.body, outer if when == "always" else when, clause)
 
