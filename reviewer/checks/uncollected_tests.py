@@ -135,7 +135,7 @@ class _Comparison:
 
 def _new_test_arguments(reading: Reading) -> set[str]:
     """List the words of the test commands that the change adds, such as a job for one folder."""
-    words = set()
+    words: set[str] = set()
     for file in reading.files:
         if file.language or file.role == "docs":
             continue

@@ -44,7 +44,7 @@ def _run_suite(run: GateRun) -> None:
             traced += stage.files_to_trace(run)
     selection = Selection(traced=sorted(set(traced)))
 
-    passed_runs = PassedRuns(run.reading.change, run.runner, selection) if run.plan.reuse_passes else None
+    passed_runs = PassedRuns(run.reading, run.runner, selection) if run.plan.reuse_passes else None
     record = passed_runs.recall() if passed_runs else None
     run.reused = record is not None
     if record is None:

@@ -9,7 +9,8 @@ import msgspec
 
 from reviewer.gate.judge import judge
 from reviewer.git.cache import cache_folder
-from reviewer.git.change import Change
+from reviewer.reading.reading import Reading
+from reviewer.runners.prepare import describe_preparation
 from reviewer.runners.record import Record
 from reviewer.runners.runner import Runner, Selection
 
@@ -20,8 +21,8 @@ _MAX_ENTRIES = 50
 class PassedRuns:
     """Keeps the record of a run, not the gate's result: what the stages find depends on the base too."""
 
-    def __init__(self, change: Change, runner: Runner, selection: Selection) -> None:
-        self._path = _path_of_entry(change, runner, selection)
+    def __init__(self, reading: Reading, runner: Runner, selection: Selection) -> None:
+        self._path = _path_of_entry(reading, runner, selection)
 
     def recall(self) -> Record | None:
         if self._path is None:
@@ -44,12 +45,15 @@ class PassedRuns:
                 old.unlink()
 
 
-def _path_of_entry(change: Change, runner: Runner, selection: Selection) -> Path | None:
+def _path_of_entry(reading: Reading, runner: Runner, selection: Selection) -> Path | None:
     try:
         environment = runner.describe_environment()
     except (OSError, subprocess.CalledProcessError):
         return None
     if environment is None:
         return None
-    key = ascii([str(change.head.tree.id), runner.source, environment, selection])
+    change = reading.change
+    key = ascii(
+        [str(change.head.tree.id), runner.source, environment, describe_preparation(reading), selection]
+    )
     return cache_folder(change.repository) / _FOLDER / blake2b(key.encode(), digest_size=16).hexdigest()

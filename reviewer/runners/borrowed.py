@@ -20,7 +20,7 @@ class Borrowed:
         self._times = {path: self._time_of(path) for path in self._outputs_in_checkout()}
         # An extension with no package around it is imported straight from the environment.
         self._installed: list[str] = []
-        for copy in installed_copies(interpreter.sites if interpreter else (), copies, "", "."):
+        for copy in installed_copies(interpreter.sites if interpreter else (), copies, {}):
             for file in copy.files:
                 has_copy = any(path.endswith(file) for path in self._times)
                 is_committed = file.endswith((".py", ".js"))

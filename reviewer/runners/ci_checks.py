@@ -13,7 +13,8 @@ State = Literal["passed", "failed", "running", "cancelled", "skipped"]
 # A word of its own, so not the end of "ubuntu-latest", but "unit_tests" and "UnitTests".
 _TEST_WORD = re.compile(r"(?:(?<![A-Za-z])(?i:(?:py)?tests?)|(?<=[a-z])Tests?)(?![a-z])")
 _CHECKING = (
-    r"lint(?:s|er|ers|ing)?|format(?:ting)?|fmt|style|type[-_ ]?check(?:s|ing)?|types|typing|docs?|documentation"
+    r"lint(?:s|er|ers|ing)?|format(?:ting)?|fmt|style|type[-_ ]?check(?:s|ing)?|types|typing"
+    r"|docs?|documentation"
     r"|mypy|pyright|ruff|flake8|pylint|eslint|prettier|clippy|rustfmt|pre-commit"
 )
 _OTHER_WORK = (

@@ -35,7 +35,7 @@ class Command(Runner):
         self._command = command
         self._report_patterns = reports
         self._environ = for_tests(os.environ)
-        self._interpreter = interpreter_for(change, project_of(change).folder, python, self._environ)
+        self._interpreter = interpreter_for(change, project_of(change), python, self._environ)
         self.source = f"the command {code(command)}"
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
@@ -66,7 +66,7 @@ class Command(Runner):
         return not base.stopped and not _could_not_start(base)
 
     def _run_at(self, commit: str, seconds: float, overlay: Overlay) -> Record:
-        with prepared(self._reading, commit, overlay, self._interpreter) as place:
+        with prepared(self._reading, commit, overlay, self._interpreter, seconds=seconds) as place:
             lend_environments(working_copies(self._repository), place.checkout)
             record = self._run_in(place, seconds)
             record.leaked = place.leaked_modules()

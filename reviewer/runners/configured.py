@@ -9,7 +9,7 @@ from reviewer.runners.runner import RunnerOptions, Suite
 
 
 def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
-    """Return each suite whose globs match a changed file. The caller's own command or reports replace them."""
+    """Return each suite whose globs match a changed file. A command or report that is given wins."""
     if options.junit or options.command_writes_junit:
         return []
     suites = []

@@ -28,7 +28,7 @@ def variables_in(file: Path) -> dict[str, str]:
 
 def secrets_in(files: Iterable[Path]) -> tuple[str, ...]:
     """Return the values that look secret in those of the files that are `.env` files, the longest first."""
-    secrets = set()
+    secrets: set[str] = set()
     for file in files:
         if not is_env_file(file.name):
             continue

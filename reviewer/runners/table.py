@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
-from reviewer.runners import command, junit, unknown
+from reviewer.runners import command, configured, junit, unknown
 from reviewer.runners.node import runner as node
-from reviewer.runners.pytest import runner as pytest
+from reviewer.runners.python import suites as python
 from reviewer.runners.runner import RunnerOptions, Suite
 
 # It returns the suites to run, and those that the change calls for and that it cannot run.
@@ -17,15 +17,24 @@ DISCOVERIES: list[list[Discovery]] = [
     [junit.find_suites],
     [command.find_suites],
     [
-        pytest.find_suites,
+        python.find_suites,
         node.find_suites,
         unknown.find_suites,
     ],
-    [pytest.default_suites],
+    [python.default_suites],
 ]
 
 
 def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomplete]:
+    """Return the suites that the settings name, and those that the remaining files call for."""
+    named = configured.find_suites(reading, options)
+    rest = configured.left_over(reading, named)
+    if named and all(file.role == "docs" for file in rest.files):
+        return list(named)
+    return [*named, *_discover(rest, options)]
+
+
+def _discover(reading: Reading, options: RunnerOptions) -> list[Suite | Incomplete]:
     found: list[Suite | Incomplete] = []
     for row in DISCOVERIES:
         for discover in row:

@@ -117,7 +117,8 @@ def test_says_what_stops_them_and_where(findings):
     [found] = findings("test-removed", PYTHON, after)
     assert (found.line, found.severity) == (3, "medium")
     assert found.message == (
-        "`tests/test_sub.py` has 1 test that the runner no longer collects: `collect_ignore` has `test_sub.py`."
+        "`tests/test_sub.py` has 1 test that the runner no longer collects: "
+        "`collect_ignore` has `test_sub.py`."
     )
 
 

@@ -184,7 +184,8 @@ NAMED = {
     """,
     "Makefile": (
         "LEVEL = 2\nexample_test:\n\tpython manage.py test example\n"
-        "test:  ## Run\n\t@DJANGO_SETTINGS_MODULE=ci \\\n\t\tpython -m django test -v$(LEVEL) $${ARGS:-shop}\n"
+        "test:  ## Run\n\t@DJANGO_SETTINGS_MODULE=ci \\\n"
+        "\t\tpython -m django test -v$(LEVEL) $${ARGS:-shop}\n"
     ),
     "pyproject.toml": """
         [tool.poe.tasks]

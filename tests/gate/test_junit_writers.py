@@ -48,7 +48,9 @@ def read(tmp_path):
         pytest.param('\n<?xml version="1.0"?>' + suite(PASSED), ("passed", 1, 0), id="blank first line"),
         pytest.param(suite(case("<system-out>\x1b[1m\0&#27;</system-out>")), ("passed", 1, 0), id="escape"),
         pytest.param(suite(case("<failure/><rerunFailure/>")), ("failed", 0, 1), id="surefire gives up"),
-        pytest.param(suite(PASSED, PASSED, FAILED, attributes='name="pytest"'), ("failed", 0, 1), id="reruns"),
+        pytest.param(
+            suite(PASSED, PASSED, FAILED, attributes='name="pytest"'), ("failed", 0, 1), id="reruns"
+        ),
         pytest.param(suite(suite(FAILED), suite(PASSED)), ("failed", 1, 1), id="namesakes in two suites"),
         pytest.param(suite(PASSED, FAILED), ("failed", 1, 1), id="a pass and then a failure"),
     ],

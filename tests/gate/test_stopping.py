@@ -116,7 +116,8 @@ def test_endless_output_is_stopped(outcome_of, monkeypatch):
 def test_a_killed_review_leaves_no_process_and_the_next_removes_its_folder(
     repo, child, tmp_path, monkeypatch, detach
 ):
-    test = f"import subprocess\ndef test_a(): subprocess.run({child.line!r}, shell=True, start_new_session={detach})"
+    call = f"subprocess.run({child.line!r}, shell=True, start_new_session={detach})"
+    test = f"import subprocess\ndef test_a(): {call}"
     repo.change({}, {"test_a.py": test})
     temporary = tmp_path / "temporary"
     (temporary / "reviewer-of-something-else").mkdir(parents=True)

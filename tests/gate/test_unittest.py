@@ -93,7 +93,7 @@ JUDGED = {
      """, (1, 0, ("tests.py::Sums::test_b",))),
     "a suite run by a test": ("""
         import subprocess, sys
-        INNER = "import unittest; unittest.TestSuite([unittest.FunctionTestCase(iter)])(unittest.TestResult())"
+        INNER = "from unittest import *; TestSuite([FunctionTestCase(iter)])(TestResult())"
         class Sums(unittest.TestCase):
             def test_a(self):
                 exec(INNER)

@@ -21,7 +21,9 @@ def check_after(own_app, tmp_path):
         if fetch_fails:
             project.origin.path.rename(project.origin.path.with_name("hidden"))
         place = {"repository_id": project.hosted.id, "repository": project.hosted.full_name}
-        job = Job(version=1, kind="pull", installation=INSTALLATION, number=project.number, failures=2, **place)
+        job = Job(
+            version=1, kind="pull", installation=INSTALLATION, number=project.number, failures=2, **place
+        )
         Work(read_config(project.app.environ, needs_secret=False), tmp_path).do(job)
         return project.check
 

@@ -98,14 +98,14 @@ class MinedTask:
 def with_new_tests(
     change: Change, commit: str, test_files: tuple[str, ...], interpreter: Interpreter
 ) -> Iterator[Workspace]:
-    project = project_of(change).folder
+    project = project_of(change)
     with python_workspace(change.repository, commit, interpreter, without_secrets(), project) as place:
         write_over(place.checkout, {path: change.head.read(path) for path in test_files})
         yield place
 
 
 def project_python(change: Change, asked: str | None) -> Interpreter:
-    found = interpreter_for(change, project_of(change).folder, asked, for_tests(os.environ))
+    found = interpreter_for(change, project_of(change), asked, for_tests(os.environ))
     if found is None or not found.has_pytest:
         raise ReviewerError(
             f"{code(str(found.path)) + ' has no pytest' if found else 'No Python was found'}. "

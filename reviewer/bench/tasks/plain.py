@@ -14,6 +14,7 @@ from reviewer.errors import ReviewerError
 from reviewer.prose import code
 from reviewer.runners.node.projects import Project
 from reviewer.runners.node.run import run_project
+from reviewer.runners.node.scripts import Step
 from reviewer.runners.pytest.run import run_pytest
 from reviewer.runners.python.interpreter import Interpreter
 from reviewer.runners.python.workspace import empty_workspace
@@ -24,7 +25,7 @@ from reviewer.runners.workspace import Workspace, write_over
 MAX_TASK_FILE_BYTES = 2 * 1024**2
 PROMPT, TESTS, SOLUTION = "prompt.txt", "test_solution.py", "solution.py"
 _OUR_PYTHON = Interpreter(Path(sys.executable), "reviewer", sys.version_info[:2], has_pytest=True)
-_JEST = Project(".", "jest", "jest --runInBand")
+_JEST = Project(".", (Step(".", "jest --runInBand", "jest"),))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,7 +57,7 @@ def _prove_crash(run: GateRun) -> str | None:
 
 
 def _prove_hang(run: GateRun) -> str | None:
-    """Describe the hang, if it is one and the change's. In a slow suite, any test may be the one that is cut."""
+    """Describe the hang, if it is one and the change's. In a slow suite, any test may be cut short."""
     settings = run.reading.settings
     at_head, on_base = _selections(run)
     if on_base.paths == {}:

@@ -6,11 +6,8 @@ from reviewer.gate.stages import (
     cut_short,
     dropped_tests,
     environment,
-<<<<<<< HEAD
     missing_files,
-=======
     new_skips,
->>>>>>> wip-verdicts
     new_tests,
     old_tests,
     stale_build,
@@ -23,11 +20,8 @@ STAGES = (
     environment.STAGE,
     blame.STAGE,
     broken_setup.STAGE,
-<<<<<<< HEAD
     missing_files.STAGE,
-=======
     cut_short.STAGE,
->>>>>>> wip-verdicts
     tampering.STAGE,
     dropped_tests.STAGE,
     old_tests.STAGE,

@@ -136,7 +136,9 @@ def project_name(commit: Snapshot, folder: str) -> str | None:
 
     try:
         document = tomllib.loads(text("pyproject.toml"))
-        name = document.get("project", {}).get("name") or document.get("tool", {}).get("poetry", {}).get("name")
+        name = document.get("project", {}).get("name") or document.get("tool", {}).get("poetry", {}).get(
+            "name"
+        )
     except (ValueError, AttributeError, RecursionError):
         name = None
     if name:

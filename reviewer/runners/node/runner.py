@@ -43,7 +43,7 @@ class Node(Runner):
         self.source = self.name if project.folder == "." else f"{self.name} in {code(project.folder)}"
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
-        with prepared(self._reading, commit, overlay, interpreter=None) as place:
+        with prepared(self._reading, commit, overlay, interpreter=None, seconds=seconds) as place:
             record = run_project(self._project, place, seconds, selection)
             # After the project's own set-up, a missing build may well be the change's fault.
             if not self._reading.settings.setup_command:

@@ -1,4 +1,4 @@
-"""Test ids that start at the repository's root. pytest's own start at its `rootdir`, so two projects' collide."""
+"""Test ids that start at the repository's root. pytest's start at its `rootdir`, and so can collide."""
 
 from dataclasses import replace
 from typing import TypeVar

@@ -3,7 +3,14 @@
 import re
 
 _ASYNC = re.compile(r"async def functions are not natively supported|requested an async fixture")
-_ASYNC_PLUGINS = ["pytest-asyncio", "pytest-trio", "pytest-aiohttp", "pytest-twisted", "pytest-tornasync", "anyio"]
+_ASYNC_PLUGINS = [
+    "pytest-asyncio",
+    "pytest-trio",
+    "pytest-aiohttp",
+    "pytest-twisted",
+    "pytest-tornasync",
+    "anyio",
+]
 FIXTURE_NOT_FOUND = re.compile(r"fixture '(\w+)' not found")
 _UNKNOWN_NAMES = (
     FIXTURE_NOT_FOUND,

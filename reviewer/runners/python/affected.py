@@ -74,7 +74,9 @@ class Affected:
 
     def _steered_by(self, path: str) -> list[str]:
         """List the projects beneath a shared file, such as a workspace's lock file or a `conftest.py`."""
-        if not (basename(path) in ("conftest.py", *SETTINGS_FILES) or is_manifest(path) or is_lock_file(path)):
+        if not (
+            basename(path) in ("conftest.py", *SETTINGS_FILES) or is_manifest(path) or is_lock_file(path)
+        ):
             return []
         folder = dirname(path) or "."
         return [project for project in self.monorepo.files if folder in folders_above(project)]

@@ -15,7 +15,7 @@ def managed_environments(project: Path, environ: Mapping[str, str]) -> Iterator[
     if chosen_by_pdm:
         yield Path(chosen_by_pdm).parent.parent, "PDM"
 
-    home = Path(environ.get("HOME") or os.path.expanduser("~"))
+    home = Path(environ.get("HOME") or Path.home())
     data = Path(environ.get("XDG_DATA_HOME") or home / ".local/share")
     cache = Path(environ.get("XDG_CACHE_HOME") or home / ".cache")
     digest = _digest(project)

@@ -15,10 +15,9 @@ from packaging.utils import canonicalize_name
 from reviewer.errors import ReviewerError
 from reviewer.git.change import Change
 from reviewer.languages.python.requirements import declared_in, is_manifest
+from reviewer.prose import code
 from reviewer.runners.python.environments import managed_environments
 from reviewer.runners.python.monorepo import folders_above
-from reviewer.prose import code
-from reviewer.runners.python.unittest_suites import needs_only_unittest
 from reviewer.runners.workspace import working_copies
 
 _QUESTION = """
@@ -47,8 +46,6 @@ class Interpreter(NamedTuple):
     version: tuple[int, int]
     has_pytest: bool
     sites: tuple[Path, ...] = ()
-    # It has pytest only because a run lends it ours.
-    borrows_pytest: bool = False
 
 
 def interpreter_for(
@@ -63,13 +60,7 @@ def interpreter_for(
         entries = change.head.entries("" if folder == "." else folder)
         manifests += [path for path, _ in entries if is_manifest(path)]
     wanted = () if asked else declared_in(change.head, manifests).distributions
-    found = find_interpreter(asked, folders, environ, wanted)
-    # On older versions, our pytest needs packages that we do not have.
-    if found is None or found.has_pytest or found.version < (3, 11):
-        return found
-    if needs_only_unittest(change.repository, change.head_commit, project):
-        return found._replace(has_pytest=True, borrows_pytest=True)
-    return found
+    return find_interpreter(asked, folders, environ, wanted)
 
 
 def describe_packages(interpreter: Interpreter | None, environ: Mapping[str, str]) -> str:

@@ -131,7 +131,9 @@ class MissingModules:
             manifests += monorepo.manifests_of(project)
         declared = declared_in(self._change.head, manifests)
         # A template, or a broken file among the tests' data, declares nothing.
-        return declared._replace(unreadable=tuple(path for path in declared.unreadable if not is_sample(path)))
+        return declared._replace(
+            unreadable=tuple(path for path in declared.unreadable if not is_sample(path))
+        )
 
     def _is_own(self, module: str) -> bool:
         """Whether either commit has it. `import redis` does not mean the project's `cache/redis.py`."""

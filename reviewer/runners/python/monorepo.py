@@ -65,7 +65,7 @@ class Monorepo:
     @cached_property
     def names(self) -> dict[str, str]:
         """The name of each project that has one."""
-        names = {}
+        names: dict[str, str] = {}
         for folder in self.files:
             name = project_name(self.commit, folder)
             if name:

@@ -2,26 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from reviewer.git.change import Change
-from reviewer.git.repository import Repository
-from reviewer.git.snapshot import Snapshot
-from reviewer.runners.python import collection
 from reviewer.runners.python.monorepo import PACKAGING_FILES as PACKAGING_FILES
 from reviewer.runners.python.monorepo import Monorepo
 
 
-
-class Project(NamedTuple):
-    # From the repository's root, which is ".".
-    folder: str
-
-
-def project_of(change: Change) -> Project:
-    """Find the one suite that holds most of the changed code, for callers that make a single run."""
+def project_of(change: Change) -> str:
+    """Find the folder of the suite that holds most of the changed code, for callers that make one run."""
     monorepo = Monorepo(change.head)
     touched: dict[str, list[str]] = {}
     for file in change.files:
@@ -29,17 +19,13 @@ def project_of(change: Change) -> Project:
         if suite:
             touched.setdefault(suite, []).append(file.path)
     if not touched:
-        return Project(monorepo.suites[0] if len(monorepo.suites) == 1 else ".")
+        return monorepo.suites[0] if len(monorepo.suites) == 1 else "."
 
     def most_changed_first(folder: str) -> tuple[int, int, str]:
         modules = sum(path.endswith(".py") for path in touched[folder])
         return -modules, -len(touched[folder]), folder
 
-    return Project(min(touched, key=most_changed_first))
-
-
-def has_pytest_settings(repository: Repository, commit: str, files: Collection[str], folder: str) -> bool:
-    return collection.Collection(Snapshot(repository, commit), folder).has_settings
+    return min(touched, key=most_changed_first)
 
 
 def import_roots(project: Path) -> list[Path]:

@@ -10,11 +10,10 @@ from pathlib import Path
 from reviewer.git.checkout import ignored_paths, tree_entries
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
-from reviewer.runners.python.monorepo import Monorepo
 from reviewer.runners.python.interpreter import Interpreter
 from reviewer.runners.python.layout import lay_out
 from reviewer.runners.python.leaks import Leaks
-from reviewer.runners.python.unittest_suites import collection_options, lend_pytest
+from reviewer.runners.python.monorepo import Monorepo
 from reviewer.runners.python.uv import safe_from_uv
 from reviewer.runners.workspace import Workspace, checked_out, scratch_workspace, working_copies
 
@@ -50,13 +49,6 @@ def python_workspace(
             "REVIEWER_INSTALLED": _joined(sorted(set(layout.replaced.values()))),
             "REVIEWER_IMPORT_ROOTS": _joined(layout.import_roots),
         }
-        options = collection_options(repository, commit, files, place.checkout, project)
-        if options:
-            variables["PYTEST_ADDOPTS"] = options
-        if interpreter and interpreter.borrows_pytest:
-            lent = place.new_folder()
-            lend_pytest(lent)
-            variables["REVIEWER_LENT"] = str(lent)
         leaks = Leaks(place.scratch / "loaded", ignored, layout.replaced)
         notes = (*layout.notes, *place.notes)
         yield replace(place, environ=variables, notes=notes, leaked_modules=leaks.found)

@@ -44,7 +44,7 @@ def run_commands(
 
 @dataclass(frozen=True, kw_only=True)
 class _Launcher(Workspace):
-    """Starts the project's commands in place of pytest. Both probes take the same orders and write the same events."""
+    """Starts the project's commands in place of pytest. Both probes share their orders and events."""
 
     python: Path
     commands: Sequence[Command]

@@ -103,7 +103,7 @@ def selections_in(version: Version) -> list[Selection]:
         root = parse(f"({version.text}\n)".encode(), "settings.js")
     else:
         root = parse(version.text.encode(), version.path)
-    selections = []
+    selections: list[Selection] = []
     for node in nodes_in(root):
         members = _members(node)
         if name.startswith("vite"):

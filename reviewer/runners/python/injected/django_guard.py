@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.machinery import PathFinder
 from typing import Any
 
-# In one process and one order, a failure can be told from chance. A kept database has another commit's schema.
+# In one process and one order, a failure can be told from chance.
+# A kept database has another commit's schema.
 _FIXED_OPTIONS = {
     "parallel": 0,
     "shuffle": False,
@@ -32,7 +33,7 @@ def start(probe: Any) -> None:
 class _AfterImport:
     """An import hook that patches modules as soon as they are loaded."""
 
-    def __init__(self, patches: dict[str, Callable[[Any, Any], None]], probe: Any) -> None:
+    def __init__(self, patches: Mapping[str, Callable[[Any, Any], None]], probe: Any) -> None:
         self._patches = patches
         self._probe = probe
 

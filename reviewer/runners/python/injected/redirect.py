@@ -82,8 +82,6 @@ def _redirect() -> None:
     installed = [index for index, entry in enumerate(sys.path) if entry.endswith("-packages")]
     position = installed[0] if installed else len(sys.path)
     sys.path[position:position] = [root for root in ROOTS if root not in sys.path[:position]]
-    # Last, so that the project's own versions of these packages win.
-    sys.path.extend(filter(None, [os.environ.get("REVIEWER_LENT")]))
     for index, finder in enumerate(sys.meta_path):
         module = getattr(finder, "__module__", "")
         if hasattr(finder, "find_spec") and not module.startswith(("_frozen", "_distutils", "_virtualenv")):

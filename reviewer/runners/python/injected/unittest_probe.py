@@ -271,6 +271,6 @@ def _last_line_in(path: str, frames: Any) -> int | None:
 def _canary_survives() -> bool:
     """Whether unittest was altered so that a test which must fail does not."""
     result = unittest.TestResult()
-    canary = unittest.FunctionTestCase(lambda: canary.assertEqual(1, 2))
+    canary = unittest.FunctionTestCase(lambda: canary.assertEqual(1, 2))  # noqa: PT009
     canary(result)
     return not result.failures and not result.errors

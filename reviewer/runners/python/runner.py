@@ -1,0 +1,73 @@
+"""What the runners of Python's tests share: the interpreter, tracing, and the errors of an environment."""
+
+import os
+import re
+from abc import abstractmethod
+
+from reviewer.prose import code
+from reviewer.reading.reading import Reading
+from reviewer.runners.environment import for_tests
+from reviewer.runners.prepare import prepared
+from reviewer.runners.python.interpreter import Interpreter, describe_packages
+from reviewer.runners.python.missing_modules import MissingModules
+from reviewer.runners.python.tracing import Tracing
+from reviewer.runners.record import Record
+from reviewer.runners.runner import Ability, Overlay, Runner, Selection
+from reviewer.runners.workspace import Workspace
+
+OTHER_WAYS = "pass `--python` or `--test-command`"
+_MISSING_NAME = re.compile(
+    r"(ImportError|ModuleNotFoundError)\b"
+    r"|AttributeError: (?!'NoneType').* (has no|does not have the) attribute"
+    r"|TypeError: .* unexpected keyword argument"
+)
+
+
+class PythonRunner(Runner):
+    family = "python"
+    abilities = frozenset(Ability)
+
+    def __init__(self, name: str, reading: Reading, folder: str, interpreter: Interpreter | None) -> None:
+        self.name = name
+        self.reading = reading
+        self.folder = folder
+        self.interpreter = interpreter
+        self.missing_modules = MissingModules(reading.change, interpreter, folder)
+        self.source = None
+        if interpreter:
+            major, minor = interpreter.version
+            where = "" if folder == "." else f" in {code(folder)}"
+            self.source = f"{name}{where} on Python {major}.{minor} (from {interpreter.found_by})"
+            self.python = str(interpreter.path)
+
+    @abstractmethod
+    def run_in(
+        self, place: Workspace, interpreter: Interpreter, seconds: float, selection: Selection
+    ) -> Record:
+        """Run the tests in a checkout that is ready."""
+
+    def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
+        interpreter = self.interpreter
+        if interpreter is None:
+            return Record(gap=f"no Python was found; {OTHER_WAYS}")
+        with prepared(self.reading, commit, overlay, interpreter, self.folder, seconds=seconds) as place:
+            if selection.traced:
+                tracing = Tracing(place, selection.traced)
+                record = self.run_in(tracing.place, interpreter, seconds, selection)
+                tracing.add_to(record)
+            else:
+                record = self.run_in(place, interpreter, seconds, selection)
+        record.notes += place.notes
+        return record
+
+    def is_installed(self) -> bool:
+        return self.interpreter is not None
+
+    def describe_environment(self) -> str:
+        return describe_packages(self.interpreter, for_tests(os.environ))
+
+    def remedy(self, cause: str) -> str | None:
+        return self.missing_modules.remedy(cause)
+
+    def is_missing_name(self, cause: str) -> bool:
+        return _MISSING_NAME.match(cause) is not None
