@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from reviewer.baseline.benchmark_file import BenchmarkFile, find_benchmark
 from reviewer.baseline.shared import SharedHistory
 from reviewer.errors import ReviewerError
@@ -60,11 +58,7 @@ def local_request(
         raise ReviewerError("--no-tests contradicts --test-command and --junit. Leave one side out.")
     change = find_change(repository, base, head)
     origin = local_origin(change.base)
-    settings = read_settings(origin)
-    if test_command:
-        settings = replace(settings, test_command=test_command)
-    if test_timeout:
-        settings = replace(settings, test_timeout=test_timeout)
+    settings = read_settings(origin).with_flags(test_command, test_timeout)
 
     notes = []
     if head == "HEAD" and has_uncommitted_changes(repository):

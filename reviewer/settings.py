@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -86,6 +86,14 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         Meta(description="For a check: `off` or a severity, for all files or by glob."),
     ] = {}
     agents: Annotated[tuple[Agent, ...], Meta(description="More AI tools to recognise.")] = ()
+
+    def with_flags(self, test_command: str | None, test_timeout: float | None) -> Self:
+        """Return these settings, overridden by those of the flags that were given."""
+        return msgspec.structs.replace(
+            self,
+            test_command=test_command or self.test_command,
+            test_timeout=test_timeout or self.test_timeout,
+        )
 
     def fails_on(self, verdict: Verdict) -> bool:
         return reaches(verdict, self.fail_on or "blocked")

@@ -16,6 +16,15 @@ head = click.option(
     "--head", metavar="REV", default="HEAD", show_default=True, help="The change's last commit."
 )
 python = click.option("--python", metavar="PATH", help="The project's interpreter. Default: found for you.")
+test_command = click.option(
+    "--test-command", metavar="CMD", help="A shell command that runs the tests, in place of pytest."
+)
+test_timeout = click.option(
+    "--test-timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, min_open=True),
+    help="How long the tests may take. Default: 900.",
+)
 no_history = click.option("--no-history", is_flag=True, help="Leave the history baseline out.")
 
 

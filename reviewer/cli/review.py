@@ -33,9 +33,7 @@ if TYPE_CHECKING:
 @options.formats("markdown", "sarif", "html")
 @options.output
 @options.python
-@click.option(
-    "--test-command", metavar="CMD", help="A shell command that runs the tests, in place of pytest."
-)
+@options.test_command
 @click.option(
     "--junit",
     metavar="FILE",
@@ -43,12 +41,7 @@ if TYPE_CHECKING:
     help="A JUnit report to read, or a glob of them. With --test-command: the report that it writes.",
 )
 @click.option("--no-tests", is_flag=True, help="Run no tests, and so none of the change's code.")
-@click.option(
-    "--test-timeout",
-    metavar="SECONDS",
-    type=click.FloatRange(0, min_open=True),
-    help="How long the tests may take. Default: 900.",
-)
+@options.test_timeout
 @click.option(
     "--baseline",
     type=click.Path(dir_okay=False, path_type=Path),

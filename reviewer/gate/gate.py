@@ -23,9 +23,9 @@ def run_gate(reading: Reading, plan: TestPlan, progress: Progress) -> GateResult
             suites_not_run.append(suite)
             continue
         run = GateRun(reading, suite, plan, progress)
-        _run_suite(run)
+        first_run(run, _selection_for_stages(run))
         for stage in STAGES:
-            _run_stage(stage, run)
+            run_stage(stage, run)
         runs.append(run)
     return combine(reading, runs, suites_not_run)
 
@@ -36,13 +36,16 @@ def has_runner(reading: Reading, python: str | None) -> bool:
     return any(isinstance(suite, Suite) and suite.runner.is_installed() for suite in suites)
 
 
-def _run_suite(run: GateRun) -> None:
-    """Make the first run, of all the head's tests, or recall it."""
+def _selection_for_stages(run: GateRun) -> Selection:
     traced = []
     for stage in STAGES:
         if stage.files_to_trace and not reason_it_is_off(stage, run):
             traced += stage.files_to_trace(run)
-    selection = Selection(traced=sorted(set(traced)))
+    return Selection(traced=sorted(set(traced)))
+
+
+def first_run(run: GateRun, selection: Selection) -> None:
+    """Make the first run, of all the head's tests, or recall it."""
 
     passed_runs = PassedRuns(run.reading, run.runner, selection) if run.plan.reuse_passes else None
     record = passed_runs.recall() if passed_runs else None
@@ -57,7 +60,7 @@ def _run_suite(run: GateRun) -> None:
     run.start_from(record)
 
 
-def _run_stage(stage: Stage, run: GateRun) -> None:
+def run_stage(stage: Stage, run: GateRun) -> None:
     try:
         if not stage.applies(run):
             return
