@@ -103,7 +103,7 @@ class _Push:
         settings = self._settings
         with until(self._clock.end):
             change = pushed_change(self._repository, self._remote, branch)
-            if settings.only_ai and not find_authorship(change, branch.name, None, settings.agents).ai:
+            if _is_passed_over(change, branch.name, settings):
                 result.remarks.append("Skipped: `only_ai` is set, and no AI mark was found.")
                 return
             if self._clock.is_too_late_for_slow_work:
@@ -134,6 +134,13 @@ class _Push:
         deep = self._settings.hook_deep_runs
         plan = TestPlan(deep=deep, deadline=self._clock.end_of_slow_work, reuse_passes=True)
         return Request(change, self._settings, plan, branch=branch, progress=self._progress)
+
+
+def _is_passed_over(change: Change, branch: str, settings: Settings) -> bool:
+    if not settings.only_ai or find_authorship(change, branch, None, settings.agents).ai:
+        return False
+    # A change that sets `only_ai` itself must not escape its review by that.
+    return bool(read_settings(change.base).only_ai) or not read_settings(change.head).only_ai
 
 
 def _leave_pre_commit_environment() -> None:

@@ -146,6 +146,8 @@ for version in $PYTHONS; do
     ln -sf "../python$version/bin/python$version" "$tools/bin/"
 done
 from_debian ip iproute2
+from_debian cc gcc
+from_debian cargo cargo
 from_debian chromium chromium
 for commit in $RELEASES; do
     from_history "$commit"

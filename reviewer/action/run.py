@@ -92,7 +92,7 @@ def _request(event: str, inputs: Inputs, job: Job, github: GitHubRepository) -> 
 
 
 def _publish(review: Review, request: Request, github: GitHubRepository, job: Job, event: str) -> None:
-    publisher = Publisher(job=JobResult.of(job.identity, job.name, review.tests))
+    publisher = Publisher(job=JobResult.of(job.identity, job.name, review.tests, not review.incomplete))
     repository = request.change.repository
     publication = publish(review, request.settings, repository, github, request.pull_request, publisher)
     if publication.silence:

@@ -63,3 +63,29 @@ def test_without_a_baseline_only_a_cosmetic_change_is_light(project, code, verdi
 def test_what_rules_out_a_light_review(project, files, options):
     review = branch_with(project, {"calc.py": CODE + "# Twice.\n", **files}).review(**options)
     assert review.verdict == "standard-review"
+
+
+SMALL_EDIT = {"calc.py": CODE.replace("x * 2", "x + x")}
+
+
+def test_a_flaky_test_rules_out_a_light_review(project, tmp_path):
+    once = f"import os\ndef test_b(p={str(tmp_path / 'ran')!r}): assert os.path.exists(p) or os.mkdir(p)"
+    project.commit({"test_b.py": once})
+    project.history([5] * 25)
+    review = branch_with(project, SMALL_EDIT).review()
+    assert (review.tests.status, review.verdict) == ("passed", "standard-review")
+
+
+def test_a_stage_that_was_not_done_rules_out_a_light_review(project):
+    project.commit({"reviewer.toml": "coverage = false"})
+    project.history([5] * 25)
+    review = branch_with(project, SMALL_EDIT).review()
+    assert (review.tests.status, review.verdict) == ("passed", "standard-review")
+
+
+def test_source_that_no_suite_covers_rules_out_a_light_review(project):
+    project.commit({"static/menu.js": "let a = 1\n"})
+    project.history([5] * 25)
+    review = branch_with(project, {"static/menu.js": "let a = 1;\n"}).review()
+    assert (review.tests.status, review.verdict) == ("passed", "standard-review")
+    assert [entry.paths for entry in review.incomplete] == [("static/menu.js",)]

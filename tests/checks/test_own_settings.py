@@ -42,7 +42,6 @@ LOOSER = {
     "test_timeout": ("", "test_timeout = 1"),
     "extra_run_timeout": ("", "extra_run_timeout = 0.1"),
     "deleted": ("fail_on = 'close-review'", None),
-    "too large to measure": ("", "coverage = false\n" + "#\n" * 1_500_000),
 }
 NO_LOOSER = {
     "a check raised": ("", "checks.placeholder = 'high'"),
@@ -105,3 +104,8 @@ def test_settings_behind_a_link_are_reported(repo):
     (repo.path / OWN).symlink_to("notes.txt")
     repo.commit({"notes.txt": "checks.ci-loosened = 'off'\n"})
     assert "is now a link" in repo.review(tests=False, history=False).findings[0].message
+
+
+def test_a_file_too_large_to_measure_is_still_compared(repo):
+    repo.change(CODE, {OWN: "coverage = false\n#" + "x" * 3_000_000})
+    assert repo.review(tests=False, history=False).findings[0].message == "`coverage` is now `false`."

@@ -137,6 +137,9 @@ def test_an_outlier_stops_the_push_only_when_fail_on_says_so(hooked):
 
 def test_only_ai_skips_what_has_no_mark(hooked):
     hooked.configure("only_ai = true")
+    hooked.commit({})
+    assert "only_ai" in hooked.push("feature").stdout.partition("Skipped")[0], "its own setting is reviewed"
+    hooked.publish("feature:main")
     hooked.commit({"broken": ""})
     assert hooked.push("feature").returncode == 0
     hooked.commit({}, "Fix\n\nCo-authored-by: Claude <noreply@anthropic.com>")
@@ -241,3 +244,22 @@ def test_an_interrupt_stops_the_push_and_the_tests(hooked):
     assert hooked.push("feature").returncode == 1
     with pytest.raises(ProcessLookupError):
         os.kill(int(hooked.log.read_text()), 0)
+
+
+def test_a_failure_that_main_has_already_does_not_stop_the_push(hooked):
+    hooked.commit({"broken": ""})
+    hooked.publish("feature:main")
+    hooked.commit({"calc.py": "a = 2\n"})
+    assert "fails on the base too" in hooked.push("feature").stdout
+    assert "feature" in hooked.published
+
+
+def test_a_flaky_failure_does_not_stop_the_push(hooked):
+    hooked.commit({"check.sh": 'test -e "$RUNS" || { touch "$RUNS"; false; }\n'})
+    assert "passed when run again" in hooked.push("feature").stdout
+    assert "feature" in hooked.published
+
+
+def test_an_ordinary_push_does_not_list_the_stages_that_are_off(hooked):
+    hooked.commit({"calc.py": "a = 2\n"})
+    assert "Not done" not in hooked.push("feature").stdout
