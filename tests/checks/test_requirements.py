@@ -57,3 +57,9 @@ def test_names_the_provider_of_a_module(module, expected):
 def test_a_module_may_come_with_another_distribution():
     assert may_provide("starlette", ["FastAPI"])
     assert not may_provide("starlette", ["flask"])
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_reads_setup_cfg_with_any_line_ends(newline):
+    text = newline.join(["[options]", "install_requires =", "  a", "  b"])
+    assert read_manifest("setup.cfg", text.encode()).distributions == {"a", "b"}

@@ -33,7 +33,7 @@ def test_a_monorepos_package_runs_in_its_folder_with_its_environment(repo, make_
     tests = repo.review(python=None, history=False).tests
     assert (tests.status, tests.passed) == ("passed", 1)
     assert tests.python == str(repo.path / "libs/café one/.venv/bin/python")
-    assert "Only the tests in `libs/café one` ran." in tests.notes
+    assert tests.source.startswith("pytest in `libs/café one` on Python")
 
 
 def test_the_base_is_tested_in_the_heads_project(repo):
@@ -42,7 +42,10 @@ def test_the_base_is_tested_in_the_heads_project(repo):
     packaging = {"libs/web/pyproject.toml": before.pop("libs/web/pyproject.toml")}
     renamed = {"libs/web/tests/test_old.py": None, "libs/web/tests/test_kept.py": "def test_old(): assert 0"}
     tests = repo.change(before, {**packaging, **renamed}).review(history=False).tests
-    assert (tests.status, tests.already_failing) == ("unconfirmed", ("tests/test_kept.py::test_old",))
+    assert (tests.status, tests.already_failing) == (
+        "unconfirmed",
+        ("libs/web/tests/test_kept.py::test_old",),
+    )
 
 
 def test_a_project_that_the_base_lacks_is_tested(repo):
@@ -52,14 +55,10 @@ def test_a_project_that_the_base_lacks_is_tested(repo):
     assert "The new test cannot run without the change, for want of a name that it adds." in tests.notes
 
 
-def test_a_change_to_two_projects_says_which_was_not_run(repo):
-    repo.change(MONOREPO, {"libs/web/src/web/__init__.py": "# Pages.", "libs/café one/notes.txt": ""})
-    (entry,) = repo.review(history=False).incomplete
-    assert (entry.what, entry.why, entry.paths) == (
-        "running the tests in `libs/café one`",
-        "only the tests in `libs/web` ran",
-        ("libs/café one/notes.txt",),
-    )
+def test_a_change_to_two_projects_runs_both(repo):
+    repo.change(MONOREPO, {"libs/web/src/web/__init__.py": "# Pages.", "libs/café one/rates.json": "{}"})
+    review = repo.review(history=False)
+    assert (review.tests.status, review.tests.passed, review.incomplete) == ("passed", 2, ())
 
 
 @pytest.mark.parametrize(

@@ -170,8 +170,10 @@ def _explain_common_error(already_failing: list[str], run: GateRun) -> list[str]
     sharing = [test for test in run.outcome.failed if steady_cause(results[test]) == common]
     error = code(results[sharing[0]].cause, 200)
     run.notes.append(f"Most tests fail on the base too, {count(times, 'test')} with {error}. {ASK_DOCTOR}")
+    collected = run.record.collected
     on_base = find_on_base(sharing, run)
-    return [test for test in sharing if test not in on_base.ids]
+    new = [test for test in sharing if test in collected and run.suite_change.is_new(collected[test])]
+    return [test for test in sharing if test in new or test not in on_base.ids]
 
 
 STAGE = Stage(

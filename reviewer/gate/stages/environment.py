@@ -1,27 +1,45 @@
 """Failures that the environment caused, such as a dependency that is declared and not installed."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from reviewer.gate.excuses import name_or_count, without_failures
 from reviewer.gate.run import GateRun
 from reviewer.gate.stage import Stage
 
+_MAX_REMEDIES = 3
+
 
 def _applies(run: GateRun) -> bool:
-    return bool(run.outcome.failed or run.record.setup_failure)
+    return bool(run.outcome.failed or run.record.setup_failure or run.record.gap)
+
+
+def _excuse(run: GateRun) -> None:
+    record = run.record
+    if record.setup_failure or not run.outcome.failed:
+        cause = record.setup_failure.cause if record.setup_failure else record.gap
+        remedy = run.runner.remedy(cause or "")
+        run.outcome = replace(run.outcome, reason=remedy or run.outcome.reason)
+    else:
+        _excuse_failures(run)
 
 
 def _excuse_failures(run: GateRun) -> None:
-    if run.record.setup_failure:
-        remedy = run.runner.remedy(run.record.setup_failure.cause)
-        run.outcome = replace(run.outcome, reason=remedy or run.outcome.reason)
-        return
-    causes = {test: run.record.results[test].cause for test in run.outcome.failed}
-    remedies = {cause: run.runner.remedy(cause) for cause in set(causes.values())}
-    excused = [test for test, cause in causes.items() if remedies[cause]]
+    remedy_for = cache(run.runner.remedy)
+    tests_by_remedy: dict[str, list[str]] = {}
+    excused = []
+    for test in run.outcome.failed:
+        remedy = remedy_for(run.record.results[test].cause)
+        if remedy:
+            tests_by_remedy.setdefault(remedy, []).append(test)
+            excused.append(test)
     if not excused:
         return
-    reason = f"{name_or_count(excused)} could not run, as {remedies[causes[excused[0]]]}"
+    reasons = [f"{name_or_count(tests)} could not run, as {why}" for why, tests in tests_by_remedy.items()]
+    reason = ". ".join(reasons[:_MAX_REMEDIES])
+    if len(reasons) > _MAX_REMEDIES:
+        reason += f". {len(reasons) - _MAX_REMEDIES} more like these"
     outcome = without_failures(run.outcome, excused, run.record)
     if outcome.failed:
         run.outcome = replace(outcome, reason=reason, notes=(*outcome.notes, f"{reason}."))
@@ -29,4 +47,4 @@ def _excuse_failures(run: GateRun) -> None:
         run.outcome = replace(outcome, status="unconfirmed", reason=reason)
 
 
-STAGE = Stage(what="looking for failures that the environment caused", applies=_applies, run=_excuse_failures)
+STAGE = Stage(what="looking for failures that the environment caused", applies=_applies, run=_excuse)

@@ -206,7 +206,7 @@ def _keys_at(document: dict[str, object], *places: str) -> Iterator[str]:
 def _read_ini(text: str) -> Manifest:
     """Read `setup.cfg` or `tox.ini`."""
     parser = configparser.ConfigParser(interpolation=None, strict=False)
-    parser.read_string(text)
+    parser.read_file(text.splitlines())
     manifest = Manifest()
     for section in parser.sections():
         for key, value in parser[section].items():

@@ -1,11 +1,14 @@
 """pytest as a runner."""
 
+import glob
 import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from reviewer.git.change import ChangedFile
 from reviewer.reading.reading import Reading
-from reviewer.runners.pytest.ids import with_pytests_ids, with_repositorys_ids
 from reviewer.runners.pytest.plugins import FIXTURE_NOT_FOUND, plugins_for
 from reviewer.runners.pytest.run import run_pytest
 from reviewer.runners.pytest.settings import changes_pytest_settings
@@ -20,16 +23,28 @@ _DIFFERENCE_STARTS = ("At index", "- ", "+ ", "Left ", "Right ", "{")
 
 
 class Pytest(PythonRunner):
-    def __init__(self, reading: Reading, folder: str, interpreter: Interpreter | None) -> None:
+    def __init__(
+        self, reading: Reading, folder: str, interpreter: Interpreter | None, left_out: Sequence[str] = ()
+    ) -> None:
+        """`left_out` are the projects inside `folder` that have a run of their own."""
         super().__init__("pytest", reading, folder, interpreter)
+        self._left_out = left_out
 
     def run_in(
         self, place: Workspace, interpreter: Interpreter, seconds: float, selection: Selection
     ) -> Record:
         if not interpreter.has_pytest:
             return Record(gap=f"pytest is not installed for this interpreter; install it, or {OTHER_WAYS}")
-        record = run_pytest(place, interpreter, seconds, with_pytests_ids(selection, self.folder))
-        return with_repositorys_ids(record, self.folder)
+        place = self._without_other_suites(place)
+        return run_pytest(place, interpreter, seconds, selection)
+
+    def _without_other_suites(self, place: Workspace) -> Workspace:
+        if not self._left_out:
+            return place
+        # Unlike `--ignore`, a pattern holds inside a folder that `testpaths` names.
+        patterns = [glob.escape(str(place.checkout / folder)) for folder in self._left_out]
+        options = shlex.join(f"--ignore-glob={pattern}/*" for pattern in patterns)
+        return replace(place, environ={**place.environ, "PYTEST_ADDOPTS": options})
 
     def is_installed(self) -> bool:
         return self.interpreter is not None and self.interpreter.has_pytest

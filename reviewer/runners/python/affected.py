@@ -32,8 +32,6 @@ class Affected:
         # By the folder in which each suite runs.
         self.covers: dict[str, list[str]] = defaultdict(list)
         self.called_for: set[str] = set()
-        # The changed files of each project that no suite tests.
-        self.untested: dict[str, list[str]] = defaultdict(list)
         for file in reading.files:
             self._add(file)
 
@@ -44,13 +42,14 @@ class Affected:
             return
         is_prose = file.role == "docs" or file.path.startswith(".github/")
         suites = self._suites_for(file, is_prose)
+        if is_covered and not suites and not is_prose and self._needs_tests(file, project):
+            # Its own run finds no tests, and says so. Another project's pass must not stand for it.
+            suites = {project}
         for suite in suites:
             if is_covered:
                 self.covers[suite].append(file.path)
         if not is_prose:
             self.called_for.update(suites)
-        if is_covered and not suites and not is_prose and self._needs_tests(file, project):
-            self.untested[project].append(file.path)
 
     def _suites_for(self, file: SourceFile, is_prose: bool) -> set[str]:
         monorepo = self.monorepo

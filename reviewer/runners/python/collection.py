@@ -24,7 +24,7 @@ def settings_in(name: str, text: str) -> dict[str, object] | None:
             table = document.get("pytest", document.get("tool", {}).get("pytest"))
             return None if table is None else dict(table.get("ini_options", table))
         parser = configparser.ConfigParser(interpolation=None, strict=False)
-        parser.read_string(text)
+        parser.read_file(text.splitlines())
     except (ValueError, TypeError, configparser.Error, AttributeError, RecursionError):
         return {"unreadable": text}
     for section in ("pytest", "tool:pytest"):

@@ -49,9 +49,7 @@ class MissingModules:
         for name, remedy in self._unmet.items():
             if canonicalize_name(name) in wanted:
                 return remedy
-        if wanted and not wanted & self._installed.keys():
-            return self._unreadable("a pytest plugin")
-        return None
+        return self._unreadable("a pytest plugin")
 
     def _unbuilt(self, module: str) -> str | None:
         if not self._is_built(module.rpartition(".")[2]):

@@ -87,6 +87,9 @@ class Monorepo:
         members = [folder for folder in self.files if self.suite_of(folder) == suite]
         return reachable([suite, *members], self.needs)
 
+    def left_to_other_suites(self, suite: str) -> list[str]:
+        return [other for other in self.suites if suite in folders_above(other)]
+
     def _needs(self, folder: str) -> set[str]:
         """Find the other projects that one declares, by name or by path."""
         declared = declared_in(self.commit, self.manifests_of(folder))

@@ -8,6 +8,7 @@ from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.runners.environment import for_tests
 from reviewer.runners.prepare import prepared
+from reviewer.runners.pytest.ids import with_pytests_ids, with_repositorys_ids
 from reviewer.runners.python.interpreter import Interpreter, describe_packages
 from reviewer.runners.python.missing_modules import MissingModules
 from reviewer.runners.python.tracing import Tracing
@@ -50,6 +51,7 @@ class PythonRunner(Runner):
         interpreter = self.interpreter
         if interpreter is None:
             return Record(gap=f"no Python was found; {OTHER_WAYS}")
+        selection = with_pytests_ids(selection, self.folder)
         with prepared(self.reading, commit, overlay, interpreter, self.folder, seconds=seconds) as place:
             if selection.traced:
                 tracing = Tracing(place, selection.traced)
@@ -58,7 +60,7 @@ class PythonRunner(Runner):
             else:
                 record = self.run_in(place, interpreter, seconds, selection)
         record.notes += place.notes
-        return record
+        return with_repositorys_ids(record, self.folder)
 
     def is_installed(self) -> bool:
         return self.interpreter is not None

@@ -2,39 +2,34 @@
 
 import os
 
-from reviewer.model.results import Incomplete
-from reviewer.prose import code
 from reviewer.reading.reading import Reading
+from reviewer.runners.discovery import has_tests_in
 from reviewer.runners.environment import for_tests
 from reviewer.runners.pytest.runner import Pytest
 from reviewer.runners.python.affected import Affected
 from reviewer.runners.python.interpreter import interpreter_for
-from reviewer.runners.python.project import project_of
 from reviewer.runners.runner import RunnerOptions, Suite
 from reviewer.runners.unittest.discovery import runner_for
 
 
-def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomplete]:
+def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
     """Return the suites of the projects that the change touches, and of those that depend on them."""
-    affected = reading.once(Affected)
-    if not affected.monorepo.suites:
+    if not has_tests_in(reading, "python"):
         return []
-    found: list[Suite | Incomplete] = []
-    for folder in sorted(affected.called_for):
-        found.append(_suite(reading, options, folder))
-    for project, paths in affected.untested.items():
-        place = "the repository's root" if project == "." else code(project)
-        why = "it has none, and no project with tests depends on it"
-        found.append(Incomplete(what=f"running the tests of {place}", why=why, paths=tuple(paths)))
-    return found
+    return [_suite(reading, options, folder) for folder in sorted(reading.once(Affected).called_for)]
 
 
 def default_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
-    """Return the likeliest suite for a change that calls for none, such as one to prose alone."""
-    return [_suite(reading, options, project_of(reading.change))]
+    """Return the suites for a change that calls for none, such as one to prose alone."""
+    affected = reading.once(Affected)
+    folders = sorted(affected.covers) or affected.monorepo.suites or ["."]
+    return [_suite(reading, options, folder) for folder in folders]
 
 
 def _suite(reading: Reading, options: RunnerOptions, folder: str) -> Suite:
+    affected = reading.once(Affected)
     interpreter = interpreter_for(reading.change, folder, options.python, for_tests(os.environ))
-    runner = runner_for(reading, folder, interpreter) or Pytest(reading, folder, interpreter)
-    return Suite(runner, tuple(reading.once(Affected).covers[folder]))
+    runner = runner_for(reading, folder, interpreter)
+    if runner is None:
+        runner = Pytest(reading, folder, interpreter, affected.monorepo.left_to_other_suites(folder))
+    return Suite(runner, tuple(affected.covers.get(folder, ())))
