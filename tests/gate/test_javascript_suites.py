@@ -180,3 +180,14 @@ def test_code_whose_tests_cannot_run_is_named(repo, others, changed):
 def test_an_asset_of_a_python_project_is_no_suite(repo, changed):
     before = PYTEST | {"package.json": package('echo "Error: no test specified" && exit 1')}
     assert repo.change(before, {changed: "x\n"}).review().tests.status == "passed"
+
+
+@pytest.mark.parametrize("runner", ["jest", "node"])
+def test_an_endless_loop_blocks_and_names_its_file(repo, runner):
+    before = project()
+    if runner == "jest":
+        install(repo, "jest")
+        before = project("jest") | {"sum.test.js": TEST}
+    before["reviewer.toml"] = "test_timeout = 15\n"
+    tests = repo.change(before, {"sum.cjs": "for (;;);"}).review().tests
+    assert (tests.status, tests.failed) == ("failed", ("sum.test.js",))
