@@ -75,7 +75,7 @@ def _tox_ini(text: str) -> list[Script]:
 def _tox_toml(settings: Any) -> list[Script]:
     lines = []
     for command in _at(settings, "env_run_base.commands") or []:
-        words: list[str] = []
+        words: list[Any] = []
         for word in command:
             words += word.get("default", []) if isinstance(word, dict) else [word]
         lines.append(" ".join(map(str, words)))

@@ -1,19 +1,20 @@
 """Keeps Django's runner in one process, asking no questions, and away from the user's databases.
 
 This file is copied beside the tests as `reviewer_django.py`. It runs under the project's interpreter, from
-Python 3.9 up, and imports nothing of reviewer. Django itself is imported only when the project does so.
+Python 3.8 up, and imports nothing of reviewer. Django itself is imported only when the project does so.
 """
 
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from importlib.machinery import PathFinder
 from typing import Any
 
 # In one process and one order, a failure can be told from chance.
-# A kept database has another commit's schema.
+# A kept database would have another commit's schema.
 _FIXED_OPTIONS = {
     "parallel": 0,
     "shuffle": False,
@@ -101,14 +102,14 @@ def _set_apart(vendor: str, database: dict[str, Any], scratch: str) -> None:
     # Oracle's test database is a user, and not a name.
     elif vendor != "oracle" and (test.get("NAME") or database.get("NAME")):
         name = test.get("NAME") or f"test_{database['NAME']}"
-        test["NAME"] = name.removesuffix(_SUFFIX) + _SUFFIX
+        test["NAME"] = name if name.endswith(_SUFFIX) else name + _SUFFIX
 
 
 def _file_within(scratch: str, name: Any) -> Any:
     text = str(name)
     if ":memory:" in text or "mode=memory" in text:
         return name
-    path = os.path.realpath(text.removeprefix("file:").partition("?")[0])
+    path = os.path.realpath(re.sub("^file:", "", text).partition("?")[0])
     if path.startswith(scratch + os.sep):
         return name
     return os.path.join(scratch, path.replace(os.sep, "_").replace(":", "_")[-200:])

@@ -1,7 +1,7 @@
 """Watches unittest in any process of a run: selects its tests, and writes the same events as probe.py.
 
 This file is copied beside the tests as `reviewer_unittest.py`. It runs under the project's interpreter, from
-Python 3.9 up, and imports nothing of reviewer.
+Python 3.8 up, and imports nothing of reviewer.
 """
 
 from __future__ import annotations
@@ -86,7 +86,7 @@ class Probe:
         self._file.write(self._encode({"event": event, **fields}).encode() + b"\n")
 
     def _relative(self, path: str) -> str:
-        return path.removeprefix(self.checkout + os.sep).replace(os.sep, "/")
+        return path.replace(self.checkout + os.sep, "", 1).replace(os.sep, "/")
 
     def begin(self, suite: Any, result: Any) -> None:
         # Suites that a test runs, here or in another process, are its own business.
