@@ -24,3 +24,18 @@ def test_every_format_says_what_was_not_done(repo, monkeypatch, form):
     repo.change({"README": ""}, {"a.py": "a = 1\n", "b.py": "b = 1 + 2\n"})
     shown = repo.cli("review", "--no-tests", "--format", form).stdout
     assert shown.count("Not done: checking the code, for ") == 1
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_what_the_runner_rules_out_stands_in_the_small_print(repo, form):
+    repo.change({"a.py": "a = 1\n"}, {"a.py": "a = 2\n"})
+    shown = repo.cli("review", "--test-command", "true", "--format", form).stdout
+    assert "Not done" not in shown
+    assert shown.index("Net 0 units") < shown.index("Left out: finding the changed lines")
+
+
+def test_the_limit_of_the_search_for_copies_is_routine(repo, monkeypatch):
+    monkeypatch.setattr("reviewer.checks.copies.nearby.MAX_NEARBY_FILES", 1)
+    function = "def f(a):\n" + "".join(f"    a = g{n}(a, {n}) + a.b[{n}]\n" for n in range(20))
+    repo.change({"a.py": "a = 1\n", "b.py": "b = 1\n", "c.py": "c = 1\n"}, {"d.py": function})
+    assert "Left out: looking for copied code" in repo.cli("review", "--no-tests").stdout

@@ -70,10 +70,15 @@ def test_a_first_commit_has_no_base_to_blame_or_compare(repo, code, status):
     assert (result.outcome.status, result.outcome.notes, result.hits) == (status, (), ())
 
 
-def test_a_failure_stands_when_further_runs_are_off(repo):
+def test_blame_is_no_extra_run(repo):
     repo.change({**PROJECT, "app.py": WRONG}, {"notes.txt": "x"})
     result = gate(repo, deep=False)
-    assert (result.outcome.status, not_done(result)) == ("failed", [(RERUN, "`hook_deep_runs` is off")])
+    assert (result.outcome.status, not_done(result)) == ("unconfirmed", [])
+
+
+def test_a_failure_stands_when_reruns_are_off(repo):
+    tests, _ = review(repo, {"notes.txt": "x"}, {"app.py": WRONG}, settings="rerun_failures = false")
+    assert tests.status == "failed"
 
 
 def test_a_failure_stands_when_the_first_run_takes_all_the_time(repo, monkeypatch):

@@ -1,5 +1,6 @@
 """Whose fault a failure is: the change's, the base's, or chance. Without evidence, it is the change's."""
 
+import signal
 from collections import Counter
 
 from msgspec.structs import replace
@@ -37,7 +38,7 @@ def _blame_command(run: GateRun) -> None:
         return
     base = _rerun(_ON_BASE, run.change.base_commit, EVERYTHING, run)
     # A base that gets as far as its report, or does not crash, fails in another way.
-    if not base.exit_code_only or not base.having("failed") or base.crashed != run.record.crashed:
+    if not base.exit_code_only or not base.having("failed") or _has_crashed(base) != _has_crashed(run.record):
         return
     run.outcome = replace(
         run.outcome,
@@ -47,6 +48,12 @@ def _blame_command(run: GateRun) -> None:
         already_failing=(failure.test,),
     )
     run.notes.append(f"It ends with {code(failure.message, 200)}. {ASK_DOCTOR}")
+
+
+def _has_crashed(record: Record) -> bool:
+    exit_code = (record.ended and record.ended.exit_code) or 0
+    # A shell adds the signal's number to 128.
+    return record.crashed or exit_code < 0 or exit_code - 128 in signal.valid_signals()
 
 
 def _blame_tests(run: GateRun) -> None:
