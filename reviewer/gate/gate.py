@@ -46,7 +46,6 @@ def _selection_for_stages(run: GateRun) -> Selection:
 
 def first_run(run: GateRun, selection: Selection) -> None:
     """Make the first run, of all the head's tests, or recall it."""
-
     passed_runs = PassedRuns(run.reading, run.runner, selection) if run.plan.reuse_passes else None
     record = passed_runs.recall() if passed_runs else None
     run.reused = record is not None

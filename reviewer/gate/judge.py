@@ -17,6 +17,7 @@ def judge(record: Record) -> TestOutcome:
         skipped=len(record.having("skipped")),
         failed=failed,
         failures=tuple(failure_of(test, record) for test in failed),
+        flaky=tuple(test for test in record.flaky if test not in failed),
         seconds=round(record.ended.seconds, 1) if record.ended else None,
     )
     if record.exit_code_only:

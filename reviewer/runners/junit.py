@@ -10,7 +10,7 @@ from reviewer.prose import code, count
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import changed_paths
 from reviewer.runners.junit_xml import Report, ReportedCase, parse_report
-from reviewer.runners.record import Case, Record, Result, path_in_project
+from reviewer.runners.record import Record, Result, path_in_project
 from reviewer.runners.runner import Overlay, Runner, RunnerOptions, Selection, Suite
 
 MAX_REPORT_BYTES = 64 * 1024 * 1024
@@ -84,10 +84,8 @@ def _add_case(record: Record, name: str, case: ReportedCase, relative: Callable[
         record.results[name] = Result("passed")
     else:
         record.add(name, result)
-    # A report's paths may start anywhere, so none can be relied on to find the test in the base.
-    record.collected[name] = Case("", name)
     if case.is_flaky:
-        record.notes.append(f"{code(name, 120)} failed, and passed when its runner tried it again.")
+        record.flaky.append(name)
     if case.has_passing_twin:
         record.notes.append(
             f"{code(name, 120)} is listed as failed and then as passed. That counts as a retry "

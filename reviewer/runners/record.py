@@ -61,6 +61,8 @@ class Record:
     deselected: dict[str, Case] = field(default_factory=dict)
     # Tests that were reported as passed or skipped, with what they raised.
     rewritten: dict[str, Result] = field(default_factory=dict)
+    # Tests that failed, and passed when the runner itself tried them again.
+    flaky: list[str] = field(default_factory=list)
     # Where a test that must fail was not reported as failed.
     surviving_canaries: list[Result] = field(default_factory=list)
     # Whether it stopped before all tests had run, and claimed success.

@@ -71,7 +71,7 @@ def test_what_a_report_means(read, report, expected):
 def test_a_pass_on_a_retry_is_flaky(outcome_of, report):
     tests = outcome_of({"a.xml": report}, test_command="cp a.xml b.xml", junit="b.xml")
     assert (tests.status, tests.passed) == ("passed", 1)
-    assert "`calc::sum` failed, and passed when its runner tried it again." in tests.notes
+    assert tests.flaky == ("calc::sum",)
 
 
 def test_without_an_exit_code_a_failure_and_a_pass_may_be_two_tests(read):

@@ -32,7 +32,7 @@ def _blame_command(run: GateRun) -> None:
     (failure,) = run.outcome.failures
     again = judge(_rerun(_AGAIN, run.change.head_commit, EVERYTHING, run))
     if again.status == "passed":
-        run.outcome = replace(again, flaky=(failure.test,))
+        run.outcome = replace(again, flaky=(*again.flaky, failure.test))
         return
     if not run.has_base:
         return
@@ -71,7 +71,7 @@ def _blame_tests(run: GateRun) -> None:
     sharing_the_cause = _explain_common_error(already_failing, run)
 
     outcome = without_failures(run.outcome, [*flaky, *already_failing, *sharing_the_cause], run.record)
-    outcome = replace(outcome, flaky=tuple(flaky), already_failing=tuple(already_failing))
+    outcome = replace(outcome, flaky=(*outcome.flaky, *flaky), already_failing=tuple(already_failing))
     if outcome.status == "passed" and already_failing:
         outcome = replace(outcome, status="unconfirmed", reason="the only failures also fail on the base")
     if outcome.status == "passed" and _runs_only_whole(run):
