@@ -1,109 +1,36 @@
 """One pytest run, as its probe recorded it."""
 
-import json
 import re
-from typing import Any
 
-from reviewer.prose import code, count
+from reviewer.prose import code
+from reviewer.runners.python.events import NO_TESTS_EXIT, read_events, write_orders
 from reviewer.runners.python.interpreter import Interpreter
-from reviewer.runners.record import Case, Record, Result, path_in_project
+from reviewer.runners.record import Record, Result, path_in_project
 from reviewer.runners.runner import EVERYTHING, Selection
 from reviewer.runners.workspace import Workspace
 
-_NO_TESTS_EXIT = 5
 _BROKEN_CONFTEST = re.compile(r"while loading conftest '(.+)'")
 
 
 def run_pytest(
     place: Workspace, interpreter: Interpreter, seconds: float, selection: Selection = EVERYTHING
 ) -> Record:
-    folder = place.new_folder()
-    orders = {**selection._asdict(), "checkout": str(place.checkout)}
-    if selection.paths is not None:
-        orders["paths"] = {str(place.checkout / path): names for path, names in selection.paths.items()}
-    # In a file: arguments have a size limit, and one unknown id among them stops the whole run.
-    (folder / "orders.json").write_text(json.dumps(orders))
+    folder = write_orders(place, selection)
     command = [
         *(str(interpreter.path), "-m", "pytest", "-p", "reviewer_probe", f"--reviewer-folder={folder}"),
         *("--maxfail=0", "--continue-on-collection-errors", "--color=no"),
     ]
     ended = place.run(command, seconds)
-    record = Record(ended=ended, leaked=place.leaked_modules())
-    has_collected = False
-    unfinished = []
-    for log in sorted(folder.glob("events-*.jsonl")):
-        running = None
-        # A killed process may leave its last line unfinished.
-        for line in log.read_bytes().split(b"\n")[:-1]:
-            event = json.loads(line)
-            has_collected |= event["event"] == "collected"
-            if event["event"] == "started":
-                running = place.relative(event["name"])
-            elif event["event"] == "ended":
-                running = None
-            else:
-                _add_event(event, record, place)
-        if running:
-            unfinished.append(running)
-    _note_crash(record, unfinished, ended.exit_code)
-    _restore_failures(record)
-    missing = set() if selection.list_only else record.collected.keys() - record.results.keys()
-    record.left_early = ended.exit_code == 0 and bool(missing or not has_collected)
-    reported_failures = set(record.having("failed")) - record.rewritten.keys()
-    record.exit_code_overwritten = ended.exit_code == 0 and bool(reported_failures)
-    if ended.exit_code is None:
-        record.gap = ended.stopped
-    elif record.crashed:
-        record.gap = record.describe_crash()
-    elif not record.results and ended.exit_code not in (0, _NO_TESTS_EXIT):
-        error = place.relative(_last_error(ended.output_tail))
-        record.gap = f"pytest could not start: {code(error)}"
-        conftest = _BROKEN_CONFTEST.search(place.relative(ended.output_tail))
-        if conftest:
-            record.setup_failure = Result("failed", error, path_in_project(conftest[1]))
-    elif missing:
-        record.gap = (
-            f"the run was cut short, and {len(missing):,} of {count(len(record.collected), 'test')} never ran"
-        )
+    record = read_events(place, folder, selection, ended)
+    if record.results or record.crashed or ended.exit_code in (None, 0, NO_TESTS_EXIT):
+        return record
+    output = place.relative(ended.output_tail)
+    error = _last_error(output)
+    record.gap = f"pytest could not start: {code(error)}"
+    conftest = _BROKEN_CONFTEST.search(output)
+    if conftest:
+        record.setup_failure = Result("failed", error, path_in_project(conftest[1]))
     return record
-
-
-def _note_crash(record: Record, unfinished: list[str], exit_code: int | None) -> None:
-    # xdist reports the test of a worker that died as failed, and goes on.
-    unexplained = [name for name in unfinished if record.outcome_of(name) != "failed"]
-    record.running = unexplained[0] if unexplained else None
-    if exit_code:
-        record.crashed = exit_code < 0 or bool(unexplained)
-
-
-def _add_event(event: dict[str, Any], record: Record, place: Workspace) -> None:
-    if event["event"] == "collected":
-        for cases, key in ((record.collected, "tests"), (record.deselected, "deselected")):
-            for test, path, name in event[key]:
-                cases[place.relative(test)] = Case(path_in_project(place.relative(path)) or "", name)
-        return
-    result = Result(
-        event.get("outcome", "failed"),
-        place.relative(event.get("message", "")),
-        path_in_project(place.relative(event.get("path", ""))),
-        event.get("line"),
-    )
-    if event["event"] == "result":
-        record.add(place.relative(event["test"]), result)
-    elif event["event"] == "rewritten":
-        record.rewritten[place.relative(event["test"])] = result
-    else:
-        record.surviving_canaries.append(result)
-
-
-def _restore_failures(record: Record) -> None:
-    """Count a test that raised as failed, whatever a hook then reported."""
-    for test, result in list(record.rewritten.items()):
-        # Projects do turn some errors into skips, such as a network's, but not every failure.
-        if result.outcome == "skipped" and not record.surviving_canaries:
-            del record.rewritten[test]
-        else:
-            record.add(test, result._replace(outcome="failed"))
 
 
 def _last_error(output: str) -> str:

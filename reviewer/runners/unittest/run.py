@@ -5,12 +5,12 @@ import os
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from reviewer.prose import code
 from reviewer.runners.process import Ended
-from reviewer.runners.pytest.run import run_pytest
+from reviewer.runners.python.events import NO_TESTS_EXIT, read_events, write_orders
 from reviewer.runners.python.injected import unittest_probe
 from reviewer.runners.python.interpreter import Interpreter
 from reviewer.runners.record import Record, Result, path_in_project
@@ -19,7 +19,6 @@ from reviewer.runners.unittest.commands import Command
 from reviewer.runners.workspace import Workspace
 
 _INJECTED = {"unittest_probe.py": "reviewer_unittest.py", "django_guard.py": "reviewer_django.py"}
-_NO_TESTS_EXIT = 5
 _MAX_MESSAGE = 2000
 _FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
 _MISSING_MODULE = re.compile(r"^ModuleNotFoundError: .*", re.MULTILINE)
@@ -33,69 +32,63 @@ def run_commands(
     seconds: float,
     selection: Selection,
 ) -> Record:
-    events = place.new_folder()
-    launcher = _Launcher(**vars(place), python=interpreter.path, commands=commands, events=events)
-    record = run_pytest(launcher, interpreter, seconds, selection)
-    if launcher.failed_starts and not record.crashed:
-        record.setup_failure = _cause_of(place.relative(launcher.failed_starts[0].output_tail))
+    events = write_orders(place, selection)
+    for source, name in _INJECTED.items():
+        shutil.copyfile(Path(unittest_probe.__file__).with_name(source), events / name)
+    runs = []
+    failed_starts = []
+    spent = 0.0
+    for command in commands:
+        suites_before = _count_suites(events)
+        ended = _run_one(place, interpreter, command, events, max(round(seconds - spent, 1), 0.1))
+        spent += ended.seconds
+        runs.append(ended)
+        if ended.stopped:
+            break
+        if _has_failed(ended) and _count_suites(events) == suites_before:
+            failed_starts.append(ended)
+
+    record = read_events(place, events, selection, _gravest(runs)._replace(seconds=spent))
+    if failed_starts and not record.crashed:
+        record.setup_failure = _cause_of(place.relative(failed_starts[0].output_tail))
         record.gap = f"the tests could not start: {code(record.setup_failure.cause)}"
     return record
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Launcher(Workspace):
-    """Starts the project's commands in place of pytest. Both probes share their orders and events."""
+def _run_one(
+    place: Workspace, interpreter: Interpreter, command: Command, events: Path, seconds: float
+) -> Ended:
+    helpers = [str(place.folder / path) for path in command.helpers]
+    (events / "helpers.json").write_text(json.dumps(helpers))
+    folder = place.folder / command.folder
+    if not folder.is_dir():
+        folder = place.folder
+    # Ours come first, or the project's would hide our `sitecustomize`.
+    import_path = [place.environ["PYTHONPATH"], str(events), command.variables.get("PYTHONPATH")]
+    environ = {
+        **place.environ,
+        **command.variables,
+        "PWD": str(folder),
+        "PYTHONPATH": os.pathsep.join(filter(None, import_path)),
+        unittest_probe.VARIABLE: str(events),
+    }
+    return replace(place, folder=folder, environ=environ).run([interpreter.path, *command.arguments], seconds)
 
-    python: Path
-    commands: Sequence[Command]
-    events: Path
-    failed_starts: list[Ended] = field(default_factory=list)
 
-    def new_folder(self) -> Path:
-        return self.events
+def _has_failed(ended: Ended) -> bool:
+    # With a selection, some commands have no test left.
+    return ended.exit_code not in (0, NO_TESTS_EXIT)
 
-    def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
-        """Run every command, and return how the first that failed ended."""
-        for source, name in _INJECTED.items():
-            shutil.copyfile(Path(unittest_probe.__file__).with_name(source), self.events / name)
-        runs = []
-        spent = 0.0
-        for own_command in self.commands:
-            ended = self._run_one(own_command, max(round(seconds - spent, 1), 0.1))
-            spent += ended.seconds
-            if ended.stopped:
-                return ended._replace(seconds=spent)
-            runs.append(ended)
-        # With a selection, some commands have no test left.
-        failed = [ended for ended in runs if ended.exit_code not in (0, _NO_TESTS_EXIT)]
-        passed = [ended for ended in runs if ended.exit_code == 0]
-        return (failed or passed or runs)[0]._replace(seconds=spent)
 
-    def _run_one(self, command: Command, seconds: float) -> Ended:
-        helpers = [str(self.folder / path) for path in command.helpers]
-        (self.events / "helpers.json").write_text(json.dumps(helpers))
-        folder = self.folder / command.folder
-        if not folder.is_dir():
-            folder = self.folder
-        # Ours come first, or the project's would hide our `sitecustomize`.
-        import_path = [self.environ["PYTHONPATH"], str(self.events), command.variables.get("PYTHONPATH")]
-        environ = {
-            **self.environ,
-            **command.variables,
-            "PWD": str(folder),
-            "PYTHONPATH": os.pathsep.join(filter(None, import_path)),
-            unittest_probe.VARIABLE: str(self.events),
-        }
-        suites_before = self._count_suites()
-        ended = Workspace.run(
-            replace(self, folder=folder, environ=environ), [self.python, *command.arguments], seconds
-        )
-        if ended.exit_code not in (None, 0, _NO_TESTS_EXIT) and self._count_suites() == suites_before:
-            self.failed_starts.append(ended)
-        return ended
+def _gravest(runs: list[Ended]) -> Ended:
+    stopped = [ended for ended in runs if ended.stopped]
+    failed = [ended for ended in runs if _has_failed(ended)]
+    passed = [ended for ended in runs if ended.exit_code == 0]
+    return (stopped or failed or passed or runs)[0]
 
-    def _count_suites(self) -> int:
-        return sum(log.read_bytes().count(b'{"event": "collected"') for log in self.events.glob("*.jsonl"))
+
+def _count_suites(events: Path) -> int:
+    return sum(log.read_bytes().count(b'{"event": "collected"') for log in events.glob("*.jsonl"))
 
 
 def _cause_of(output: str) -> Result:
