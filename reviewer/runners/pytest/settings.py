@@ -3,8 +3,8 @@
 from posixpath import basename
 
 from reviewer.git.change import ChangedFile
+from reviewer.languages.python.tests.pytest_settings import SETTINGS_FILES, settings_in
 from reviewer.reading.version import text_of
-from reviewer.runners.python.collection import SETTINGS_FILES, settings_in
 
 
 def changes_pytest_settings(file: ChangedFile) -> bool:

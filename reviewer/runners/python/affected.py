@@ -6,10 +6,10 @@ from functools import cache, cached_property
 from posixpath import basename, dirname, join, normpath, relpath
 
 from reviewer.languages.python.requirements import is_lock_file, is_manifest
+from reviewer.languages.python.tests.pytest_settings import SETTINGS_FILES
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 from reviewer.reading.version import text_of
-from reviewer.runners.python.collection import SETTINGS_FILES
 from reviewer.runners.python.monorepo import PACKAGING_FILES, Monorepo, folders_above, reachable
 
 _PYTHON = (".py", ".pyi", ".pyx", ".pxd", ".pxi")

@@ -1,36 +1,14 @@
 """Which files pytest collects when it starts in a folder, as far as its settings tell."""
 
-import configparser
 import re
-import tomllib
 from fnmatch import fnmatchcase
 from posixpath import basename, join, normpath, relpath
 
 from reviewer.git.snapshot import Snapshot
+from reviewer.languages.python.tests.pytest_settings import IGNORE_OPTION, SETTINGS_FILES, settings_in
 from reviewer.reading.version import text_of
 
-PYTEST_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
-# In pytest's order of precedence.
-SETTINGS_FILES = (*PYTEST_FILES, "pyproject.toml", "tox.ini", "setup.cfg")
 _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests|[^/]*_test|tests?/test[^/]*)\.py$")
-_IGNORE_OPTION = re.compile(r"--ignore(?:-glob)?[= ]['\"]?([^\s'\"]+)")
-
-
-def settings_in(name: str, text: str) -> dict[str, object] | None:
-    """Return the pytest settings in a file, or None. A broken file is for the test run to report."""
-    try:
-        if name.endswith(".toml"):
-            document = tomllib.loads(text)
-            table = document.get("pytest", document.get("tool", {}).get("pytest"))
-            return None if table is None else dict(table.get("ini_options", table))
-        parser = configparser.ConfigParser(interpolation=None, strict=False)
-        parser.read_file(text.splitlines())
-    except (ValueError, TypeError, configparser.Error, AttributeError, RecursionError):
-        return {"unreadable": text}
-    for section in ("pytest", "tool:pytest"):
-        if section in parser:
-            return dict(parser[section])
-    return None
 
 
 class Collection:
@@ -53,7 +31,7 @@ class Collection:
         testpaths = self._words("testpaths")
         if testpaths and not _lies_under(inside, testpaths):
             return False
-        if _lies_under(inside, _IGNORE_OPTION.findall(" ".join(self._words("addopts")))):
+        if _lies_under(inside, IGNORE_OPTION.findall(" ".join(self._words("addopts")))):
             return False
         skipped = self._words("norecursedirs")
         return not _lies_under(inside, [*skipped, *(f"*/{name}" for name in skipped)])
@@ -71,8 +49,8 @@ def _settings_of(commit: Snapshot, folder: str) -> dict[str, object] | None:
         if blob is None:
             continue
         settings = settings_in(name, text_of(blob))
-        if settings is not None or name in PYTEST_FILES:
-            return settings or {}
+        if settings is not None:
+            return settings
     return None
 
 

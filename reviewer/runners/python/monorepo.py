@@ -9,7 +9,8 @@ from packaging.utils import canonicalize_name
 
 from reviewer.git.snapshot import Snapshot
 from reviewer.languages.python.requirements import declared_in, is_manifest, project_name
-from reviewer.runners.python.collection import PYTEST_FILES, Collection
+from reviewer.languages.python.tests.pytest_settings import PYTEST_FILES
+from reviewer.runners.python.collection import Collection
 
 PACKAGING_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _APPLICATION_FILES = ("requirements.txt", "Pipfile")

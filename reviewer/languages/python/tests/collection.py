@@ -1,9 +1,7 @@
 """The files, classes and functions that pytest collects, or unittest where pytest has no settings."""
 
 import ast
-import configparser
 import re
-import tomllib
 from collections.abc import Hashable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from posixpath import basename, dirname, join, normpath, splitext
@@ -13,6 +11,7 @@ from reviewer.git.snapshot import Snapshot
 from reviewer.languages.python.edits import Function, definitions_in, side_of
 from reviewer.languages.python.nodes import dotted
 from reviewer.languages.python.tests.ignored_paths import ignored_by
+from reviewer.languages.python.tests.pytest_settings import IGNORE_OPTION, SETTINGS_FILES, settings_in
 from reviewer.model.test_records import Test
 from reviewer.prose import code, listing
 from reviewer.reading.collection import Exclusion, folders_above, relative
@@ -26,12 +25,6 @@ _DEFAULTS = {
     "python_functions": "test",
     "norecursedirs": "*.egg .* _darcs build CVS dist node_modules venv {arch}",
 }
-# In the order in which pytest looks for them.
-_SETTINGS_FILES = (
-    *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
-    *("pyproject.toml", "tox.ini", "setup.cfg"),
-)
-_IGNORE_FLAG = re.compile(r"""(?<!\S)--ignore(?:-glob)?[= ]["']?([^\s"']+)""")
 
 
 class _Settings(NamedTuple):
@@ -134,33 +127,16 @@ class PythonCollection:
         return self._settings_by_folder[folder]
 
     def _find_settings(self, folder: str) -> _Settings:
-        for name in _SETTINGS_FILES:
+        for name in SETTINGS_FILES:
             version = self._reading.version(self._commit, join(folder, name))
-            table = _pytest_table(name, version.text) if version.blob else None
+            table = settings_in(name, version.text) if version.blob else None
             if table is not None:
                 return _Settings(version.path, table)
         return self._settings_in(dirname(folder)) if folder else _Settings("", {})
 
 
-def _pytest_table(name: str, text: str) -> dict[str, Any] | None:
-    """Read pytest's part of a file. `unparsable` and `ci-loosened` report one that does not parse."""
-    is_pytests_own = "pytest" in name
-    if not is_pytests_own and "pytest" not in text:
-        return None
-    try:
-        if name.endswith(".toml"):
-            tables = tomllib.loads(text)
-            table = tables.get("pytest", {}) if is_pytests_own else tables["tool"]["pytest"]
-            return dict(table.get("ini_options", table))
-        parser = configparser.ConfigParser(interpolation=None, strict=False)
-        parser.read_string(text)
-        return dict(parser["tool:pytest" if name == "setup.cfg" else "pytest"])
-    except (ValueError, KeyError, TypeError, AttributeError, configparser.Error):
-        return {} if is_pytests_own else None
-
-
 def _by_arguments(path: str, settings: _Settings) -> Exclusion | None:
-    for entry in _IGNORE_FLAG.findall(" ".join(settings.words("addopts"))):
+    for entry in IGNORE_OPTION.findall(" ".join(settings.words("addopts"))):
         if _is_within(relative(path, dirname(settings.path)), normpath(entry)):
             return Exclusion(f"`addopts` ignores {code(entry)}", settings.path, entry)
     return None
