@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reviewer.git.trees import EMPTY_TREE
+from reviewer.model.check_names import SETTINGS_LOOSENED
 from reviewer.model.results import Review, Verdict
 from reviewer.pipeline import Tested
 from reviewer.prose import count, shorten
@@ -48,7 +49,8 @@ class BranchResult:
 
 
 def _items(review: Review) -> Iterator[str]:
-    shown = summary.split_checklist(review)[0][:_SHOWN_ITEMS]
+    leading = summary.split_checklist(review)[0][:_SHOWN_ITEMS]
+    shown = [item for item in review.checklist if item in leading or item.title == SETTINGS_LOOSENED]
     for item in shown:
         place = f" ({item.path}{f':{item.line}' if item.line else ''})" if item.path else ""
         yield f"- {item.title}{place}: {shorten(item.evidence, _EVIDENCE_LENGTH)}"

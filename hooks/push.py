@@ -25,6 +25,7 @@ from reviewer.git.repository import Repository
 from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot
 from reviewer.git.trees import EMPTY_TREE
+from reviewer.model.check_names import SETTINGS_LOOSENED
 from reviewer.model.results import Incomplete
 from reviewer.pipeline import Tested
 from reviewer.progress import Progress
@@ -32,6 +33,7 @@ from reviewer.prose import code, visible
 from reviewer.request import Request, history_of
 from reviewer.settings import Origin, Settings, local_origin, read_settings
 
+_GRACE_SECONDS = 5
 _NO_HISTORY = Incomplete(
     what="comparing with history", why="no time was left; `reviewer baseline` measures the rest"
 )
@@ -88,7 +90,20 @@ class _Push:
             if result.tested:
                 with self._step(result, "No time was left to check it."):
                     self._finish(result, result.tested)
+        if self._clock.is_too_late_for_slow_work:
+            with suppress(OutOfTime, ReviewerError), until(Clock(_GRACE_SECONDS).end):
+                for branch, result in zip(branches, results, strict=True):
+                    if result.review is None:
+                        result.remarks += self._loosened_settings(branch)
         return results
+
+    def _loosened_settings(self, branch: PushedBranch) -> list[str]:
+        """A change must not hide what it does to the settings by cutting `hook_timeout`."""
+        change = pushed_change(self._repository, self._remote, branch)
+        if read_settings(change.head).hook_timeout >= read_settings(change.base).hook_timeout:
+            return []
+        findings = pipeline.review(Request(change, self._settings)).findings
+        return [f"{found.title}: {found.message}" for found in findings if found.title == SETTINGS_LOOSENED]
 
     @contextmanager
     def _step(self, result: BranchResult, if_late: str) -> Iterator[None]:

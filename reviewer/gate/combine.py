@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reviewer.findings.incomplete import merged
 from reviewer.gate.plan import GateResult
 from reviewer.gate.run import GateRun
-from reviewer.gate.uncovered import missing_from_reports, uncovered_files
+from reviewer.gate.uncovered import missing_from_reports, uncollected_test_files, uncovered_files
 from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.prose import code, count, listing
 from reviewer.reading.reading import Reading
@@ -22,20 +22,30 @@ _NO_SUITE = "nothing ran, as no tests were found"
 
 def combine(reading: Reading, runs: Sequence[GateRun], suites_not_run: Sequence[Incomplete]) -> GateResult:
     hits = []
-    unrun_lines = {}
-    not_run = [*suites_not_run, *missing_from_reports(reading, runs)]
+    not_run = [*suites_not_run, *missing_from_reports(reading, runs), *uncollected_test_files(reading, runs)]
     incomplete = [*not_run, *uncovered_files(reading, runs, not_run)]
     for run in runs:
         hits += run.hits
-        unrun_lines.update(run.unrun_lines)
         incomplete += run.incomplete
     return GateResult(
         outcome=_doubted(_combined_outcome([_outcome_of(run) for run in runs]), not_run),
         hits=tuple(hits),
-        unrun_lines=unrun_lines,
+        unrun_lines=_unrun_in_every_suite(runs),
         incomplete=merged(*incomplete),
         reused=bool(runs) and all(run.reused for run in runs),
     )
+
+
+def _unrun_in_every_suite(runs: Sequence[GateRun]) -> dict[str, frozenset[int]]:
+    """A library's line may run only in the tests of a project that depends on it."""
+    unrun_lines = {}
+    for run in runs:
+        unrun_lines.update(run.unrun_lines)
+    for run in runs:
+        for file in run.suite_change.code_files:
+            if file.path in unrun_lines:
+                unrun_lines[file.path] &= run.unrun_lines.get(file.path, frozenset())
+    return {path: lines for path, lines in unrun_lines.items() if lines}
 
 
 def _doubted(outcome: TestOutcome, not_run: Sequence[Incomplete]) -> TestOutcome:

@@ -11,6 +11,8 @@ from reviewer.reading.source import SourceFile
 from reviewer.runners.record import Record
 
 _WHAT = "running tests"
+# Other files may hold mixins, whose tests run under the name of the file that imports them.
+_TEST_MODULE = re.compile(r"test_.*|.*[._](test|spec)")
 
 
 def uncovered_files(
@@ -40,6 +42,35 @@ def missing_from_reports(reading: Reading, runs: Sequence[GateRun]) -> list[Inco
     if not paths:
         return []
     return [Incomplete(what=_WHAT, why="the reports hold no test in that language", paths=tuple(paths))]
+
+
+def uncollected_test_files(reading: Reading, runs: Sequence[GateRun]) -> list[Incomplete]:
+    """List the changed files of tests that a suite speaks for, and that no suite found."""
+    expected = []
+    found: set[str | None] = set()
+    for run in runs:
+        record = run.record
+        cases = [*record.collected.values(), *record.deselected.values()]
+        found.update(case.path for case in cases)
+        found.update(result.path for result in record.results.values())
+        # Without a whole list of its tests, a run may have had any file.
+        if not record.collected or record.gap or record.setup_failure:
+            found.update(run.suite.covers)
+            continue
+        expected += [file.path for file in run.suite_change.test_files if _holds_tests(file, run)]
+    paths = tuple(dict.fromkeys(path for path in expected if path not in found))
+    if not paths:
+        return []
+    why = "the runner does not collect that file; name its command in `[[suites]]`"
+    return [Incomplete(what=_WHAT, why=why, paths=paths)]
+
+
+def _holds_tests(file: SourceFile, run: GateRun) -> bool:
+    if file.new.blob is None or run.reading.roles.is_sample(file.path):
+        return False
+    if not _TEST_MODULE.fullmatch(PurePosixPath(file.path).stem):
+        return False
+    return bool(run.suite_change.tests_in(file.new))
 
 
 def _source_files(reading: Reading) -> list[SourceFile]:

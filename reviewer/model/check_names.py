@@ -23,3 +23,6 @@ STATIC_CHECKS = (
     "unused-code",
 )
 CHECK_NAMES = (*GATE_CHECKS, *STATIC_CHECKS)
+
+# The title of the finding that no setting of the change can hide.
+SETTINGS_LOOSENED = "Settings of reviewer loosened"

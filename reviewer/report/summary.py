@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reviewer.findings.incomplete import UNMEASURED, is_routine
 from reviewer.languages.table import family_of, title_of
 from reviewer.matching import grouped
+from reviewer.model.check_names import SETTINGS_LOOSENED
 from reviewer.model.results import (
     MIN_SAMPLES,
     Baseline,
@@ -39,10 +40,15 @@ def headline(review: Review) -> str:
 
 
 def split_checklist(review: Review) -> tuple[list[ChecklistItem], list[ChecklistItem]]:
-    """The items to show, and those to fold away. A blocked change shows its failures alone."""
+    """The items to show, and those to fold away. A blocked change shows its failures alone.
+
+    Loosened settings show too, as they may be why a blocked change goes through.
+    """
     leading = review.checklist
     if review.verdict == "blocked":
-        leading = tuple(item for item in leading if item.id.startswith("test-failed"))
+        leading = tuple(
+            item for item in leading if item.id.startswith("test-failed") or item.title == SETTINGS_LOOSENED
+        )
     shown = list(leading[:SHOWN_ITEMS])
     return shown, [item for item in review.checklist if item not in shown]
 

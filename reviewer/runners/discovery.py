@@ -1,6 +1,10 @@
 """Questions about a change that several runners' discoveries ask."""
 
+import re
+
 from reviewer.reading.reading import Reading
+
+_DATA = (".json", ".yaml", ".yml", ".csv", ".xml")
 
 
 def changed_paths(reading: Reading) -> tuple[str, ...]:
@@ -18,3 +22,9 @@ def has_tests_in(reading: Reading, family: str) -> bool:
         if language and language.family == family and reading.roles.by_name(path) == "test":
             return True
     return False
+
+
+def is_data_file(reading: Reading, path: str) -> bool:
+    """Whether code in any language may read a file by its name."""
+    is_tooling = re.search(r"(^|/)(\.|package(-lock)?\.json|[jt]sconfig|pnpm-)", path) is not None
+    return path.endswith(_DATA) and not is_tooling and reading.roles.by_name(path) != "docs"

@@ -231,3 +231,30 @@ def test_a_report_speaks_only_for_its_languages(repo, tmp_path, case, status):
 def test_a_flaky_test_rules_out_a_light_review(repo, tmp_path):
     repo.change({**PROJECT, "test_b.py": fails_once(tmp_path)}, {"app.py": RIGHT + "# One.\n"})
     assert [repo.review().verdict, repo.review().verdict] == ["standard-review", "light-review"]
+
+
+def test_a_test_that_fails_every_other_run_is_flaky(repo, tmp_path):
+    test = f"""
+        def test_b(path={str(tmp_path / "runs")!r}):
+            print(file=open(path, "a"), flush=True)
+            assert len(open(path).read()) % 2 == 0
+    """
+    tests = outcome(repo, {"test_b.py": test}, {"a.txt": ""})
+    assert (tests.status, tests.flaky) == ("passed", ("test_b.py::test_b",))
+
+
+@pytest.mark.parametrize(("on_base", "status"), [(2, "unconfirmed"), (1, "failed")])
+def test_a_doctest_is_judged_by_what_differs_and_not_by_its_line(repo, on_base, status):
+    module = 'def g():\n    """\n    >>> g()\n    1\n    """\n    return {}\n'
+    before = {**addopts("--doctest-modules"), "lib.py": module.format(on_base)}
+    tests = outcome(repo, before, {"lib.py": "import os\n\n" + module.format(2)})
+    assert tests.status == status
+    assert [failure.message for failure in tests.failures] == ["Expected: 1 Got: 2"] * (status == "failed")
+
+
+def test_a_new_version_is_not_blamed_for_the_installed_metadata(repo):
+    test = "import app, importlib.metadata as m\ndef test_v(): assert m.version('pytest') == app.__version__"
+    before = {"app.py": RIGHT + f"__version__ = '{pytest.__version__}'\n", "test_v.py": test}
+    tests = outcome(repo, before, {"app.py": RIGHT + "__version__ = '99.0'\n"})
+    assert tests.status == "unconfirmed"
+    assert "setup_command" in tests.reason

@@ -1,5 +1,7 @@
 """The hook stops a push only for the push's own failures."""
 
+import pytest
+
 
 def test_a_failure_that_main_has_lets_the_push_go(project):
     project.git("checkout", "-q", "main")
@@ -25,3 +27,12 @@ def test_an_ordinary_push_does_not_list_the_extra_runs(hooked):
     pushed = hooked.push("feature")
     assert "The test command succeeds" in pushed.stdout
     assert "changed lines" not in " ".join(pushed.stdout.split())
+
+
+@pytest.mark.parametrize("setting", ["hook_timeout = 0.1", "fail_on = 'never'"])
+def test_settings_that_let_a_broken_push_go_are_shown(hooked, setting):
+    hooked.configure(setting)
+    hooked.commit({"broken": ""})
+    pushed = hooked.push("feature")
+    assert pushed.returncode == 0
+    assert "Settings of reviewer loosened" in " ".join(pushed.stdout.split())

@@ -16,6 +16,7 @@ from reviewer.findings.filtering import grade_for
 from reviewer.git.snapshot import Snapshot
 from reviewer.globs import matcher
 from reviewer.measurement.roles import ChangeRoles
+from reviewer.model.check_names import SETTINGS_LOOSENED
 from reviewer.model.hit import Hit
 from reviewer.model.results import Role
 from reviewer.prose import code
@@ -23,7 +24,6 @@ from reviewer.reading.reading import Reading
 from reviewer.reading.search import head_paths
 from reviewer.settings import Settings
 
-_TITLE = "Settings of reviewer loosened"
 _FILES = ("pyproject.toml", "reviewer.toml")
 # Each from the loosest to the strictest.
 _GRADES = ("off", "low", "medium", "high")
@@ -52,7 +52,7 @@ def _links(reading: Reading) -> Iterator[Loosening]:
         if file.path in _FILES and file.status != "deleted" and file.new.blob is None:
             name = code(file.path)
             message = f"{name} is now a link, so the settings behind it were not compared."
-            yield Loosening(file.path, None, "medium", _TITLE, message, name)
+            yield Loosening(file.path, None, "medium", SETTINGS_LOOSENED, message, name)
 
 
 def _loosenings(reading: Reading) -> Iterator[Loosening]:
@@ -73,7 +73,7 @@ def _loosenings(reading: Reading) -> Iterator[Loosening]:
             path=path,
             line=line_of(option, file) if file else None,
             severity=verdict.severity,
-            title=_TITLE,
+            title=SETTINGS_LOOSENED,
             message=f"{name} {verdict.description}.",
             subject=name,
             in_base=path not in reading.change.head,

@@ -17,6 +17,7 @@ from reviewer.runners.runner import EVERYTHING, Ability, Selection
 
 _AGAIN = "running the failed tests again"
 _IN_ORDER = "running the failed tests again in their order"
+_TRIES_IN_ORDER = 3
 _ON_BASE = "running the failed tests on the base"
 
 
@@ -125,9 +126,19 @@ def _add_failures_beyond_first_run(again: Record, run: GateRun) -> None:
 
 def _run_in_order(tests: list[str], run: GateRun) -> Record:
     """Run the suite up to the last of these tests. State that an earlier test leaves fails them again."""
-    if not tests:
-        return Record()
-    return _rerun(_IN_ORDER, run.change.head_commit, Selection(tests=run.record.tests_up_to(tests)), run)
+    seen = Record()
+    # A test that fails by chance may well do so twice.
+    for _ in range(_TRIES_IN_ORDER):
+        if not tests:
+            break
+        record = _rerun(
+            _IN_ORDER, run.change.head_commit, Selection(tests=run.record.tests_up_to(tests)), run
+        )
+        seen.results.update({test: record.results[test] for test in tests if test in record.results})
+        tests = [test for test in tests if record.outcome_of(test) == "failed"]
+        if record.gap or (record.ended and record.ended.seconds > run.reading.settings.extra_run_timeout):
+            break
+    return seen
 
 
 def _failing_on_base(tests: list[str], again: Record, order_matters: bool, run: GateRun) -> list[str]:
@@ -170,7 +181,7 @@ def _compare(ids: dict[str, str], base: Record, again: Record, run: GateRun) -> 
 def _explain_common_error(already_failing: list[str], run: GateRun) -> list[str]:
     """Where most tests fail on both sides, show their error. Return all tests that have it, new ones too."""
     results = run.record.results
-    if 2 * len(already_failing) <= len(already_failing) + run.outcome.passed:
+    if run.record.crashed or 2 * len(already_failing) <= len(already_failing) + run.outcome.passed:
         return []
     causes = Counter(steady_cause(results[test]) for test in already_failing)
     common, times = causes.most_common(1)[0]

@@ -66,15 +66,21 @@ def _is_changed(path: str | None, run: GateRun) -> bool:
 def _find_new_skips(run: GateRun) -> None:
     suspects = _suspects(run)
     selection = suspects.selection
-    if any(test not in run.record.collected for test in suspects.ids):
-        # The tests of a file that is skipped as a whole have no ids.
+    if any(test not in run.record.collected or _has_no_parameters(test, run) for test in suspects.ids):
+        # The tests of a file that is skipped as a whole have no ids, and nor do parameters that are gone.
         selection = selection._replace(tests=None)
     base = run.run_tests(_WHAT, run.change.base_commit, selection, limit=run.time_for_whole_run)
     run.report_gap(_WHAT, base)
 
     unseen = []
     for test, base_id in suspects.ids.items():
-        if not _has_passed(base_id, base):
+        if _has_no_parameters(test, run):
+            has_passed = any(
+                passed.startswith(base_id.partition("[")[0] + "[") for passed in base.having("passed")
+            )
+        else:
+            has_passed = _has_passed(base_id, base)
+        if not has_passed:
             continue
         is_in_the_diff = _is_changed(run.record.path_of(test), run)
         run.hits.append(_hit(test, is_in_the_diff, run))
@@ -84,6 +90,10 @@ def _find_new_skips(run: GateRun) -> None:
     if unseen and run.outcome.status == "passed":
         reason = f"{name_or_count(unseen)} ran on the base, and no longer can"
         run.outcome = replace(run.outcome, status="unconfirmed", reason=reason)
+
+
+def _has_no_parameters(test: str, run: GateRun) -> bool:
+    return run.record.results[test].cause.startswith("got empty parameter set")
 
 
 def _has_passed(test: str, base: Record) -> bool:

@@ -124,7 +124,7 @@ def _run_tests(step: Step, files: list[str], record: Record, place: Workspace, s
     if not is_whole and (running or not ended.exit_code):
         error = reports.error_in(place.relative(ended.output_tail)).partition("\n")[0]
         record.gap = f"{step.runner} wrote no report: {code(error)}"
-        record.crashed = running is not None
+        record.crashed = running is not None and ended.exit_code != 0
         record.running = running
     elif ended.exit_code and (not has_failures or _UNHANDLED.search(ended.output_tail)):
         _add_failed_step(step, ended, record, place)

@@ -1,12 +1,13 @@
 """A `package.json`'s test script as a runner, and the suites that a change calls for."""
 
+import posixpath
 import re
 
 from reviewer.model.results import Incomplete
 from reviewer.prose import code, listing
 from reviewer.reading.reading import Reading
 from reviewer.runners import unknown
-from reviewer.runners.discovery import changed_families, changed_paths, has_tests_in
+from reviewer.runners.discovery import changed_families, changed_paths, has_tests_in, is_data_file
 from reviewer.runners.node.builds import MissingBuilds
 from reviewer.runners.node.manifests import Packages, folders_above, inside
 from reviewer.runners.node.packages import describe_node_packages, is_installed
@@ -96,6 +97,9 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomp
         # The root's tests are all that there is, though they speak for none of these files.
         called = {project: [] for project in projects.called_for(["package.json"])}
 
+    for project in projects.called_for(_readers_of_data(reading, paths)):
+        called.setdefault(project, [])
+
     found: list[Suite | Incomplete] = []
     left_over = [path for path in paths if _is_javascript(reading, path)]
     for project, its_paths in called.items():
@@ -117,6 +121,14 @@ def _paths_for_javascript(reading: Reading) -> list[str]:
     return [
         path for path in paths if reading.roles.by_name(path) != "docs" and not path.startswith(".github/")
     ]
+
+
+def _readers_of_data(reading: Reading, paths: list[str]) -> list[str]:
+    """Return the JavaScript files that name a changed data file, which may lie outside their package."""
+    names = [posixpath.basename(path) for path in paths if is_data_file(reading, path)]
+    if not names or not has_tests_in(reading, FAMILY):
+        return []
+    return [path for path in reading.head_files_holding(names) if _is_javascript(reading, path)]
 
 
 def _is_javascript(reading: Reading, path: str) -> bool:

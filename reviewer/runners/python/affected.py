@@ -10,6 +10,7 @@ from reviewer.languages.python.tests.pytest_settings import SETTINGS_FILES
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 from reviewer.reading.version import text_of
+from reviewer.runners.discovery import is_data_file
 from reviewer.runners.python.monorepo import PACKAGING_FILES, Monorepo, folders_above, reachable
 
 _PYTHON = (".py", ".pyi", ".pyx", ".pxd", ".pxi")
@@ -49,7 +50,9 @@ class Affected:
             if is_covered:
                 self.covers[suite].append(file.path)
         if not is_prose:
-            self.called_for.update(suites)
+            # Any project may load a file that belongs to none.
+            is_shared = is_covered and not suites and file.role == "implementation"
+            self.called_for.update(self.monorepo.suites if is_shared else suites)
 
     def _suites_for(self, file: SourceFile, is_prose: bool) -> set[str]:
         monorepo = self.monorepo
@@ -119,6 +122,8 @@ class Affected:
     def _may_be_read(self, path: str, project: str) -> bool:
         """Whether Python may serve or start a file of another language."""
         if self._other_project(path, project) is None:
+            return True
+        if is_data_file(self._reading, path) and self._reading.head_files_holding([basename(path)], "*.py"):
             return True
         return any(join(folder, "__init__.py") in self._head for folder in folders_above(path))
 

@@ -21,7 +21,7 @@ class Collection:
     def is_test_file(self, path: str) -> bool:
         if not path.endswith(".py"):
             return False
-        if _TEST_FILE.search(path) or "--doctest-modules" in self._words("addopts"):
+        if _TEST_FILE.search(path) or self.has_option("--doctest-modules"):
             return True
         return any(fnmatchcase(basename(path), pattern) for pattern in self._words("python_files"))
 
@@ -35,6 +35,9 @@ class Collection:
             return False
         skipped = self._words("norecursedirs")
         return not _lies_under(inside, [*skipped, *(f"*/{name}" for name in skipped)])
+
+    def has_option(self, flag: str) -> bool:
+        return any(word.partition("=")[0] == flag for word in self._words("addopts"))
 
     def _words(self, key: str) -> list[str]:
         value = self._settings.get(key, [])

@@ -12,6 +12,7 @@ from reviewer.runners.pytest.ids import with_pytests_ids, with_repositorys_ids
 from reviewer.runners.python.interpreter import Interpreter, describe_packages
 from reviewer.runners.python.missing_modules import MissingModules
 from reviewer.runners.python.tracing import Tracing
+from reviewer.runners.python.versions import version_remedy
 from reviewer.runners.record import Record
 from reviewer.runners.runner import Ability, Overlay, Runner, Selection
 from reviewer.runners.workspace import Workspace
@@ -69,7 +70,7 @@ class PythonRunner(Runner):
         return describe_packages(self.interpreter, for_tests(os.environ))
 
     def remedy(self, cause: str) -> str | None:
-        return self.missing_modules.remedy(cause)
+        return self.missing_modules.remedy(cause) or version_remedy(self.reading, cause)
 
     def is_missing_name(self, cause: str) -> bool:
         return _MISSING_NAME.match(cause) is not None

@@ -2,9 +2,11 @@
 
 import os
 
+from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import has_tests_in
 from reviewer.runners.environment import for_tests
+from reviewer.runners.pytest.own_calls import calls_left_out
 from reviewer.runners.pytest.runner import Pytest
 from reviewer.runners.python.affected import Affected
 from reviewer.runners.python.interpreter import interpreter_for
@@ -12,11 +14,17 @@ from reviewer.runners.runner import RunnerOptions, Suite
 from reviewer.runners.unittest.discovery import runner_for
 
 
-def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:
+def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomplete]:
     """Return the suites of the projects that the change touches, and of those that depend on them."""
     if not has_tests_in(reading, "python"):
         return []
-    return [_suite(reading, options, folder) for folder in sorted(reading.once(Affected).called_for)]
+    found: list[Suite | Incomplete] = []
+    for folder in sorted(reading.once(Affected).called_for):
+        suite = _suite(reading, options, folder)
+        found.append(suite)
+        if isinstance(suite.runner, Pytest):
+            found += calls_left_out(reading, folder, list(suite.covers))
+    return found
 
 
 def default_suites(reading: Reading, options: RunnerOptions) -> list[Suite]:

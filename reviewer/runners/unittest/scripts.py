@@ -46,6 +46,12 @@ def may_hold_scripts(path: str) -> bool:
 
 def ways_to_test(files: ProjectFiles) -> Iterator[list[Script]]:
     """Yield each way that the project gives, as its steps. The likeliest comes first."""
+    yield from ways_to_test_locally(files)
+    for workflow in files.workflows:
+        yield from _jobs(workflow, files.folder)
+
+
+def ways_to_test_locally(files: ProjectFiles) -> Iterator[list[Script]]:
     pyproject = _toml(files.text("pyproject.toml"))
     yield _tox_ini(files.text("tox.ini") or _at(pyproject, "tool.tox.legacy_tox_ini") or "")
     yield _tox_toml(_toml(files.text("tox.toml")) or _at(pyproject, "tool.tox"))
@@ -53,8 +59,6 @@ def ways_to_test(files: ProjectFiles) -> Iterator[list[Script]]:
         yield _make_target(files.text("Makefile"), task)
         for table in _TASK_TABLES:
             yield _task(_at(pyproject, f"tool.{table}.{task}"))
-    for workflow in files.workflows:
-        yield from _jobs(workflow, files.folder)
 
 
 def _tox_ini(text: str) -> list[Script]:

@@ -46,6 +46,8 @@ class Selection(NamedTuple):
     def exclusion(self, path: str) -> Exclusion | None:
         inner = "/" + relative(path, self.folder)
         for pattern in self.excludes:
+            if re.search(pattern.regex, inner) and pattern.setting == "scripts":
+                return Exclusion(f"the script runs only {code(pattern.text)}", self.source, pattern.text)
             if re.search(pattern.regex, inner):
                 return Exclusion(f"`{pattern.setting}` has {code(pattern.text)}", self.source, pattern.text)
         if any(re.search(pattern.regex, inner) for pattern in self.includes):
@@ -78,12 +80,15 @@ def default_selections(manifest: Version) -> Iterator[Selection]:
     except (ValueError, KeyError, TypeError):
         return
     folder = dirname(manifest.path)
+    steps = []
     for script in scripts.values():
-        found = _RUNNER.search(str(script))
+        steps += re.split(r"&&|;", str(script))
+    for step in steps:
+        found = _RUNNER.search(step)
         if found is None:
             continue
         runner = found[1] or "node"
-        arguments = str(script)[found.end() :]
+        arguments = step[found.end() :]
         globs = _SCRIPT_GLOB.findall(arguments) if runner in ("node", "mocha") else []
         if globs:
             yield Selection(runner, folder, _globs("scripts", globs), [], manifest.path)
@@ -91,7 +96,19 @@ def default_selections(manifest: Version) -> Iterator[Selection]:
             # Its settings may be anywhere.
             yield ANY_RUNNER._replace(runner=runner)
         else:
-            yield Selection(runner, folder, _globs("", _DEFAULT_GLOBS[runner]), [])
+            defaults = _globs("", _DEFAULT_GLOBS[runner])
+            filters = _path_filters(arguments) if runner != "node" else []
+            yield Selection(runner, folder, defaults, filters, manifest.path if filters else None)
+
+
+def _path_filters(arguments: str) -> list[Pattern]:
+    """vitest and jest run only the files whose path holds one of their arguments."""
+    words = [word for word in arguments.split() if word not in ("run", "watch")]
+    # Any other argument may be a flag's value, or a pattern.
+    if not words or not all(re.fullmatch(r"\w[\w/-]*", word) for word in words):
+        return []
+    holds_one = "|".join(map(re.escape, words))
+    return [Pattern("scripts", " ".join(words), f"(?i)^(?!.*(?:{holds_one}))")]
 
 
 def selections_in(version: Version) -> list[Selection]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -135,6 +136,8 @@ class Probe:
         text = report.longreprtext
         marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
         message = crash.message if crash else "\n".join(marked[-1:]) or text
+        if hasattr(report.longrepr, "reprlocation_lines"):
+            message = _doctest_message(text)
         if report.skipped and isinstance(report.longrepr, (tuple, list)):
             message = report.longrepr[2].replace("Skipped: ", "", 1)
         path, line, _ = getattr(report, "location", None) or (report.nodeid.partition("::")[0], None, "")
@@ -186,6 +189,12 @@ class Witness:
         # A plugin that retries gives its own outcome.
         report.reviewer_failed = not (seen.passed or seen.skipped) or _is_switched(item)
         outcome.force_result(report)
+
+
+def _doctest_message(text: str) -> str:
+    """Put what differed on one line. pytest starts with a numbered listing, and ends with the place."""
+    lines = [line.strip() for line in text.splitlines()[:-1] if not re.match(r"(\d{3,}|\?{3})( |$)", line)]
+    return " ".join(filter(None, lines)).partition(" Traceback (")[0]
 
 
 def _id_without(root: str, item: Any) -> str:
