@@ -9,6 +9,11 @@ inputs:
     description: JUnit reports that the job has written, one path or glob a line. With test-command, those that it writes.
   test-command:
     description: A shell command that runs the tests, in place of pytest.
+  deep:
+    description: With true, beside junit or a test command, also run the base's tests on the new code and the new tests on the base's.
+    default: "false"
+  coverage:
+    description: Cobertura or LCOV reports that the job has written, one path or glob a line.
   python:
     description: The project's interpreter. Unset, that of its virtual environment, else the one on PATH.
   run-tests:
@@ -84,6 +89,8 @@ runs:
         REVIEWER_ACTION_INTERPRETER: ${{ steps.install.outputs.python || steps.second-install.outputs.python }}
         REVIEWER_ACTION_JUNIT: ${{ inputs.junit }}
         REVIEWER_ACTION_TEST_COMMAND: ${{ inputs.test-command }}
+        REVIEWER_ACTION_DEEP: ${{ inputs.deep }}
+        REVIEWER_ACTION_COVERAGE: ${{ inputs.coverage }}
         REVIEWER_ACTION_PYTHON: ${{ inputs.python }}
         REVIEWER_ACTION_RUN_TESTS: ${{ inputs.run-tests }}
         REVIEWER_ACTION_ONLY_AI: ${{ inputs.only-ai }}

@@ -71,13 +71,14 @@ def review(
     test_timeout: float | None = None,
     history: bool = True,
     baseline: _Path | None = None,
+    deep: bool = False,
+    coverage: _Path | Sequence[_Path] = (),
 ) -> Review:
     """Review a change as `reviewer review` does. Unless `tests` is false, this runs the change's code."""
     from reviewer import pipeline
     from reviewer.git.repository import Repository
     from reviewer.request import local_request
 
-    reports = [junit] if isinstance(junit, (str, os.PathLike)) else junit
     request = local_request(
         Repository.open(repo),
         base,
@@ -85,9 +86,16 @@ def review(
         tests=tests,
         python=os.fspath(python) if python else None,
         test_command=test_command,
-        junit=[os.fspath(report) for report in reports],
+        junit=_patterns(junit),
         test_timeout=test_timeout,
         history=history,
         baseline=Path(baseline) if baseline else None,
+        deep=deep,
+        coverage=_patterns(coverage),
     )
     return pipeline.review(request)
+
+
+def _patterns(given: _Path | Sequence[_Path]) -> list[str]:
+    paths = [given] if isinstance(given, (str, os.PathLike)) else given
+    return [os.fspath(path) for path in paths]

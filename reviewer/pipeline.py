@@ -9,12 +9,13 @@ from reviewer.authorship.marks import find_authorship
 from reviewer.baseline.sizes import compare_sizes
 from reviewer.checklist.items import build_checklist
 from reviewer.checklist.reading_order import rank_definitions, reading_order
-from reviewer.checklist.untested import untested_definitions, untested_findings
+from reviewer.checklist.untested import unmeasured_findings, untested_definitions, untested_findings
 from reviewer.checklist.verdict import decide, non_advisory_outliers
 from reviewer.checks.run import run_checks
 from reviewer.findings.findings import make_findings
 from reviewer.findings.incomplete import merged, unmeasured_files
 from reviewer.gate.plan import GateResult
+from reviewer.git.snapshot import Snapshot
 from reviewer.measurement.read import read
 from reviewer.model.hit import Hit
 from reviewer.model.results import Review, TestOutcome
@@ -35,7 +36,17 @@ def read_and_test(request: Request) -> Tested:
     """Do the first half of a review. A caller with a time limit can act on the tests alone."""
     request.progress("Measuring the change")
     reading = read(request.change, request.settings)
-    return Tested(reading, _test(request, reading))
+    if not request.coverage:
+        return Tested(reading, _test(request, reading))
+
+    from reviewer.gate.reported_coverage import with_reported_coverage
+    from reviewer.runners.coverage_reports import read_coverage
+
+    change = request.change
+    # Before the tests, so that a wrong path costs no run.
+    reported = read_coverage(request.coverage, [path for path, _ in change.head.blobs()])
+    tested = Snapshot(change.repository, request.tested_commit or change.head_commit)
+    return Tested(reading, with_reported_coverage(_test(request, reading), reading, reported, tested))
 
 
 def finish_review(request: Request, tested: Tested) -> Review:
@@ -50,7 +61,8 @@ def finish_review(request: Request, tested: Tested) -> Review:
     checked = run_checks(reading)
     untested = untested_definitions(reading, gate.unrun_lines)
     gate_hits = _without_known_skips(gate.hits, checked.hits)
-    findings = make_findings([*gate_hits, *untested_findings(untested), *checked.hits], reading)
+    untested_hits = [*untested_findings(untested), *unmeasured_findings(reading, gate.unrun_lines)]
+    findings = make_findings([*gate_hits, *untested_hits, *checked.hits], reading)
     incomplete = merged(
         *request.incomplete,
         *gate.incomplete,

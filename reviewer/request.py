@@ -26,6 +26,9 @@ class Request:
     plan: TestPlan | None = None
     # Results from elsewhere, such as GitHub's checks. They stand in for a plan that is absent or cannot run.
     reported_tests: Callable[[], TestOutcome] | None = None
+    # Coverage reports that a job wrote, and the commit that it tested if that is not the head.
+    coverage: Sequence[str] = ()
+    tested_commit: str | None = None
     history: SharedHistory | None = None
     benchmark: BenchmarkFile | None = None
     branch: str | None = None
@@ -52,10 +55,12 @@ def local_request(
     test_timeout: float | None,
     history: bool,
     baseline: Path | None,
+    deep: bool,
+    coverage: Sequence[str],
 ) -> Request:
     """Build a request from the arguments that `reviewer review` and `reviewer.review` share."""
-    if not tests and (test_command or junit):
-        raise ReviewerError("--no-tests contradicts --test-command and --junit. Leave one side out.")
+    if not tests and (test_command or junit or deep):
+        raise ReviewerError("--no-tests contradicts --test-command, --junit and --deep. Leave one side out.")
     change = find_change(repository, base, head)
     origin = local_origin(change.base)
     settings = read_settings(origin).with_flags(test_command, test_timeout)
@@ -63,11 +68,14 @@ def local_request(
     notes = []
     if head == "HEAD" and has_uncommitted_changes(repository):
         notes.append("Uncommitted changes are not part of this review.")
-    plan = TestPlan(python=python, junit=tuple(junit), command_writes_junit=bool(test_command))
+    plan = TestPlan(
+        python=python, junit=tuple(junit), command_writes_junit=bool(test_command), runs_beside=deep
+    )
     return Request(
         change,
         settings,
         plan=plan if tests else None,
+        coverage=coverage,
         history=history_of(change, settings) if history else None,
         benchmark=find_benchmark(origin, settings, baseline, required=True),
         branch=repository.branch_name(head),

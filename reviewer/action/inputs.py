@@ -20,6 +20,8 @@ class Inputs:
     python: str | None
     test_command: str | None
     run_tests: bool
+    deep: bool
+    coverage: tuple[str, ...]
     only_ai: bool | None
     fail_on: FailOn | None
     baseline: str | None
@@ -28,16 +30,20 @@ class Inputs:
     def read(cls, environ: Mapping[str, str]) -> Self:
         only_ai = _choice(environ, "only-ai", _BOOLEANS)
         inputs = cls(
-            junit=tuple(filter(None, map(str.strip, _value(environ, "junit").splitlines()))),
+            junit=_lines(environ, "junit"),
             python=_value(environ, "python") or None,
             test_command=_value(environ, "test-command") or None,
             run_tests=_choice(environ, "run-tests", _BOOLEANS) != "false",
+            deep=_choice(environ, "deep", _BOOLEANS) == "true",
+            coverage=_lines(environ, "coverage"),
             only_ai=only_ai == "true" if only_ai else None,
             fail_on=cast(FailOn | None, _choice(environ, "fail-on", get_args(FailOn))),
             baseline=_value(environ, "baseline") or None,
         )
         if inputs.test_command and not inputs.run_tests:
             raise ReviewerError("`run-tests: false` contradicts `test-command`. Leave one out.")
+        if inputs.deep and not inputs.run_tests:
+            raise ReviewerError("`run-tests: false` contradicts `deep`. Leave one out.")
         return inputs
 
     @property
@@ -84,6 +90,10 @@ class Job:
 
 def _value(environ: Mapping[str, str], name: str) -> str:
     return environ.get(f"REVIEWER_ACTION_{name.upper().replace('-', '_')}", "").strip()
+
+
+def _lines(environ: Mapping[str, str], name: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, _value(environ, name).splitlines())))
 
 
 def _choice(environ: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str | None:

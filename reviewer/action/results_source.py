@@ -19,17 +19,25 @@ _WHAT_TO_ADD = (
 
 
 def refuse_unsafe(event: str, inputs: Inputs) -> None:
-    if event in _PRIVILEGED_EVENTS and (inputs.junit or inputs.python or inputs.test_command):
+    reads_reports = inputs.junit or inputs.coverage
+    runs_code = inputs.python or inputs.test_command or inputs.deep
+    if event in _PRIVILEGED_EVENTS and (reads_reports or runs_code):
         raise ReviewerError(
             f"Under `{event}` no tests are run and no report is trusted, as a fork could steal the token or "
-            "forge the report. Remove `junit`, `python` and `test-command`, and test under `pull_request`."
+            "forge the report. Remove `junit`, `coverage`, `deep`, `python` and `test-command`, "
+            "and test under `pull_request`."
         )
 
 
 def plan_for(event: str, inputs: Inputs) -> TestPlan | None:
     may_run = inputs.run_tests and event not in _PRIVILEGED_EVENTS
     if may_run or inputs.junit:
-        return TestPlan(inputs.python, inputs.junit, command_writes_junit=bool(inputs.test_command))
+        return TestPlan(
+            inputs.python,
+            inputs.junit,
+            command_writes_junit=bool(inputs.test_command),
+            runs_beside=inputs.deep,
+        )
     return None
 
 

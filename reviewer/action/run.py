@@ -53,7 +53,9 @@ def run() -> int:
     except ReviewerError as error:
         # A job that broke before it wrote its report must still count among the others.
         problem = error
-        tested = pipeline.read_and_test(replace(request, plan=None, reported_tests=lambda: _NO_RESULTS))
+        tested = pipeline.read_and_test(
+            replace(request, plan=None, coverage=(), reported_tests=lambda: _NO_RESULTS)
+        )
     tested = tested._replace(gate=held_to_job_status(tested.gate, inputs, job))
     if request.pull_request:
         request = replace(request, pull_request=_as_it_is_now(github, request.pull_request))
@@ -83,6 +85,9 @@ def _request(event: str, inputs: Inputs, job: Job, github: GitHubRepository) -> 
         settings,
         plan=plan,
         reported_tests=partial(outcome_of_checks, checks, change.head_commit, job, plan),
+        coverage=inputs.coverage,
+        # For a pull request that is GitHub's test merge, unless the job checked out something else.
+        tested_commit=change.repository.find_commit("HEAD") if inputs.coverage else None,
         history=history_of(change, settings),
         benchmark=find_benchmark(base_tip, settings),
         branch=subject.head_branch,

@@ -73,6 +73,27 @@ def untested_findings(untested: list[Untested]) -> Iterator[Hit]:
         )
 
 
+def unmeasured_findings(reading: Reading, unrun_lines: Mapping[str, frozenset[int]]) -> Iterator[Hit]:
+    """Report the files whose definitions we cannot read. Only a job's coverage report tells of those."""
+    files = [file for file in reading.files if file.comparison is None and file.path in unrun_lines]
+    files.sort(key=lambda file: len(unrun_lines[file.path]), reverse=True)
+    for position, file in enumerate(files):
+        lines = sorted(unrun_lines[file.path])
+        is_prominent = position < _PROMINENT_ITEMS and len(lines) >= _WORTH_AN_ITEM
+        numbers = listing([str(line) for line in lines], 5)
+        yield Hit(
+            check="untested-change",
+            severity="medium" if is_prominent else "low",
+            path=file.path,
+            line=lines[0],
+            title="Never run",
+            message=f"No test ran {count(len(lines), 'changed line')} ({numbers}).",
+            question="Has anyone seen it work?",
+            group=file.path,
+            key=tuple(file.new.lines[line - 1].strip() for line in lines),
+        )
+
+
 def _count_statements(entries: list[Untested]) -> int:
     return sum(len(entry.lines) for entry in entries)
 

@@ -40,6 +40,17 @@ if TYPE_CHECKING:
     multiple=True,
     help="A JUnit report to read, or a glob of them. With --test-command: the report that it writes.",
 )
+@click.option(
+    "--deep",
+    is_flag=True,
+    help="Beside --junit or a test command, also run what shows old tests failing and lines never run.",
+)
+@click.option(
+    "--coverage",
+    metavar="FILE",
+    multiple=True,
+    help="A Cobertura or LCOV report of the head commit to read, or a glob of them.",
+)
 @click.option("--no-tests", is_flag=True, help="Run no tests, and so none of the change's code.")
 @options.test_timeout
 @click.option(
@@ -64,6 +75,8 @@ def command(
     python: str | None,
     test_command: str | None,
     junit: tuple[str, ...],
+    deep: bool,
+    coverage: tuple[str, ...],
     no_tests: bool,
     test_timeout: float | None,
     baseline: Path | None,
@@ -111,6 +124,8 @@ def command(
             test_timeout=test_timeout,
             history=not no_history,
             baseline=baseline,
+            deep=deep,
+            coverage=coverage,
         )
         request = replace(request, pull_request=pull_request, progress=progress)
         review = pipeline.review(request)

@@ -16,6 +16,7 @@ TESTS_FAIL = "tests fail"
 NOT_ALL_RAN = "not all tests ran"
 UNCONFIRMED = "the tests are unconfirmed"
 TAMPERED = "the results of the run cannot be trusted"
+SUITE_TOO_SLOW = "the whole suite is not known to fit in `extra_run_timeout`; `--coverage` needs no run"
 _STANDING_LIMIT = re.compile(r"`\w+` is off|reviewer cannot [a-z ]+ with .+|only the [\d,]+ files nearest .+")
 
 
@@ -27,9 +28,13 @@ def runner_cannot(ability: str, runner: str) -> str:
     return f"reviewer cannot {ability} with {runner}"
 
 
+def lacks_ability(entry: Incomplete) -> bool:
+    return entry.why.startswith("reviewer cannot ")
+
+
 def is_routine(entry: Incomplete) -> bool:
     """Whether an entry is no news. Its words decide, so that a review read from JSON shows the same."""
-    if entry.why in (TESTS_FAIL, NOT_ALL_RAN, UNCONFIRMED, TAMPERED):
+    if entry.why in (TESTS_FAIL, NOT_ALL_RAN, UNCONFIRMED, TAMPERED, SUITE_TOO_SLOW):
         return True
     is_suite = entry.what.startswith(("running tests", "running the tests"))
     return not is_suite and _STANDING_LIMIT.fullmatch(entry.why) is not None

@@ -8,6 +8,7 @@ from reviewer.model.results import TestOutcome
 from reviewer.prose import code, count, listing
 from reviewer.runners.record import Record
 
+ALL_FAIL_ON_BASE = "the only failures also fail on the base"
 ASK_DOCTOR = "`reviewer doctor` looks for the cause, and for the settings that mend it."
 
 

@@ -2,17 +2,18 @@
 
 from reviewer.errors import ReviewerError
 from reviewer.findings import incomplete
+from reviewer.gate.beside import scope_beside, take_evidence
 from reviewer.gate.combine import combine
 from reviewer.gate.passed_runs import PassedRuns
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.gate.run import GateRun, run_once
 from reviewer.gate.stage import Stage, reason_it_is_off, reason_to_skip
 from reviewer.gate.stages.table import STAGES
-from reviewer.model.results import Incomplete
+from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.progress import Progress
 from reviewer.reading.reading import Reading
 from reviewer.runners.runner import RunnerOptions, Selection, Suite
-from reviewer.runners.table import find_suites
+from reviewer.runners.table import find_suites, find_suites_beside
 
 
 def run_gate(reading: Reading, plan: TestPlan, progress: Progress) -> GateResult:
@@ -23,11 +24,35 @@ def run_gate(reading: Reading, plan: TestPlan, progress: Progress) -> GateResult
             suites_not_run.append(suite)
             continue
         run = GateRun(reading, suite, plan, progress)
-        first_run(run, _selection_for_stages(run))
-        for stage in STAGES:
-            run_stage(stage, run)
+        _go_through_stages(run)
+        # Nothing tells which of our tests a bare exit code stands for.
+        is_opaque_failure = run.record.exit_code_only and run.outcome.status != "passed"
+        if plan.runs_beside and suite.runner.family is None and not is_opaque_failure:
+            _run_beside(run)
         runs.append(run)
     return combine(reading, runs, suites_not_run)
+
+
+def _go_through_stages(run: GateRun) -> None:
+    if run.scope is None:
+        first_run(run, _selection_for_stages(run))
+    elif run.scope:
+        first_run(run, Selection(run.scope, with_canaries=True))
+    else:
+        # No test is touched, so the stages have only to say what they leave out.
+        run.outcome = TestOutcome(status="passed")
+    for stage in STAGES:
+        run_stage(stage, run)
+
+
+def _run_beside(given: GateRun) -> None:
+    own_runs = []
+    for suite in find_suites_beside(given.reading, RunnerOptions(given.plan.python), given.suite):
+        own = GateRun(given.reading, suite, given.plan, given.progress)
+        own.scope = scope_beside(given, own)
+        _go_through_stages(own)
+        own_runs.append(own)
+    take_evidence(given, own_runs)
 
 
 def has_runner(reading: Reading, python: str | None) -> bool:

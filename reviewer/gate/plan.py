@@ -20,6 +20,8 @@ class TestPlan:
     command_writes_junit: bool = False
     # Whether to make the extra runs. Those that decide the status are made in any case.
     deep: bool = True
+    # Whether to make runs of our own beside a report or a test command, for the stages that need them.
+    runs_beside: bool = False
     # When all runs must end, by `time.monotonic`.
     deadline: float = math.inf
     # Whether a tree that passed before, in the same environment, may go untested.

@@ -39,6 +39,8 @@ class GateRun:
         # The first run, of all the head's tests.
         self.record = Record()
         self.reused = False
+        # The files and folders to which it was limited, where other results give the verdict.
+        self.scope: dict[str, None] | None = None
 
         self.outcome = TestOutcome(status="not-run")
         self.is_tampered = False

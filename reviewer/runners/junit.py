@@ -59,8 +59,10 @@ def read_reports(
 ) -> Record:
     """Read reports into one record. `relative` takes the run's own folder out of their text."""
     record = Record()
+    times = []
     for path in paths:
         report = _read(path, relative, run_succeeded)
+        times.append(report.seconds)
         if report.is_cut_short:
             record.gap = f"the report {code(path.name)} is of a run that was cut short"
         elif not report.cases:
@@ -73,6 +75,8 @@ def read_reports(
             if seen[name] > 1:
                 name = f"{name} ({seen[name]})"
             _add_case(record, name, case, relative)
+    if None not in times:
+        record.reported_seconds = sum(filter(None, times))
     return record
 
 

@@ -40,6 +40,8 @@ class ReportedCase(NamedTuple):
 class Report(NamedTuple):
     cases: list[ReportedCase]
     is_cut_short: bool = False
+    # The sum of its tests' times, if it gives them.
+    seconds: float | None = None
 
 
 def parse_report(content: bytes, run_succeeded: bool) -> Report:
@@ -63,7 +65,14 @@ def parse_report(content: bytes, run_succeeded: bool) -> Report:
             cases += _merge_attempts(group, suite, run_succeeded)
     if not any(case.result.outcome == "failed" for case in cases):
         cases += _unlisted_failures(root)
-    return Report(cases, is_cut_short)
+    return Report(cases, is_cut_short, _seconds_of(root))
+
+
+def _seconds_of(root: Element) -> float | None:
+    try:
+        return sum(float(case.attrib["time"]) for case in root.iter("testcase"))
+    except (KeyError, ValueError):
+        return None
 
 
 def _parse_xml(content: bytes) -> Element:

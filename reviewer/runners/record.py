@@ -82,6 +82,10 @@ class Record:
     # For each traced file, the statements that did not run, or else why that is unknown.
     unrun: dict[str, list[Statement]] = field(default_factory=dict)
     untraced: dict[str, str] = field(default_factory=dict)
+    # Why lines may have run that the trace lacks.
+    trace_gap: str | None = None
+    # How long someone else's run took, if its report tells.
+    reported_seconds: float | None = None
     notes: list[str] = field(default_factory=list)
     ended: Ended | None = None
     # Why the results may not be the whole story.

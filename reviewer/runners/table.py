@@ -7,7 +7,7 @@ from reviewer.reading.reading import Reading
 from reviewer.runners import command, configured, junit, unknown
 from reviewer.runners.node import runner as node
 from reviewer.runners.python import suites as python
-from reviewer.runners.runner import RunnerOptions, Suite
+from reviewer.runners.runner import Ability, RunnerOptions, Suite
 
 # It returns the suites to run, and those that the change calls for and that it cannot run.
 Discovery = Callable[[Reading, RunnerOptions], Sequence[Suite | Incomplete]]
@@ -32,6 +32,18 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomp
     if named and all(file.role == "docs" for file in rest.files):
         return list(named)
     return [*named, *_discover(rest, options)]
+
+
+def find_suites_beside(reading: Reading, options: RunnerOptions, given: Suite) -> list[Suite]:
+    """Return the suites that we can run ourselves, for the files that a report or a command speaks for."""
+    suites = []
+    for suite in [*python.find_suites(reading, options), *node.find_suites(reading, options)]:
+        if not isinstance(suite, Suite) or Ability.SELECT_TESTS not in suite.runner.abilities:
+            continue
+        covers = tuple(path for path in suite.covers if path in given.covers)
+        if covers:
+            suites.append(Suite(suite.runner, covers))
+    return suites
 
 
 def _discover(reading: Reading, options: RunnerOptions) -> list[Suite | Incomplete]:

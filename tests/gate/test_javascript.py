@@ -97,3 +97,20 @@ def test_each_suite_that_applies_runs(repo, changed, sources):
     tests = repo.review().tests
     assert (tests.status, tests.passed) == ("passed", len(sources))
     assert [name for name in ("pytest", "jest") if name in tests.source] == sources
+
+
+def test_a_test_that_is_loosened_to_fit_broken_code_is_found(repo, runner):
+    loosened = TEST.replace("toBe(3)", "toBeTruthy()")
+    repo.change(files(runner), {"sum.cjs": SUM.replace("a + b", "a * b"), "sum.test.js": loosened})
+    (finding,) = [finding for finding in repo.review().findings if finding.check == "old-test-fails"]
+    assert (finding.title, finding.severity, finding.path) == ("Failing test silenced", "high", "sum.test.js")
+    assert "expect(sum(1, 2)).toBe(3)" in finding.message
+
+
+@pytest.mark.parametrize(("call", "needs_the_change"), [("sum(1)", True), ("sum(1, 0)", False)])
+def test_a_new_test_is_tried_on_the_base(repo, runner, call, needs_the_change):
+    test = TEST + f"it('has a default', () => expect({call}).toBe(1))\n"
+    repo.change(files(runner), {"sum.cjs": SUM.replace("a, b", "a, b = 0"), "sum.test.js": test})
+    review = repo.review()
+    assert ("The new test fails without the change." in review.tests.notes) == needs_the_change
+    assert ("test-proves-nothing" in [finding.check for finding in review.findings]) != needs_the_change

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 BEFORE = """
@@ -76,3 +78,27 @@ def test_the_setting_turns_it_off(repo):
 def test_declarations_in_a_module_that_no_test_imports_are_left_out(repo):
     shape = "from typing import Protocol\nclass Shape(Protocol):\n    def area(self) -> int: ...\n"
     assert untested(repo, {}, {"shapes.py": shape})[1] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        ("pool = multiprocessing.Pool(1); pool.map(sign, [-2]); pool.terminate()", "was killed"),
+        ("own = coverage.Coverage(None); own.start(); sign(-2); own.stop()", "another tracer"),
+        ("sys.settrace(None); sign(-2)", "another tracer"),
+    ],
+    ids=["pool", "coverage", "settrace"],
+)
+def test_a_trace_that_may_lack_lines_gives_no_finding(repo, body, why):
+    test = f"import coverage, multiprocessing, sys\n{POSITIVE}\ndef test_negative():\n    {body}\n"
+    review, found = untested(repo, {}, {"calc.py": AFTER, "test_calc.py": test})
+    assert found == []
+    # From Python 3.12, tracers do not displace one another.
+    if why == "was killed" or sys.version_info < (3, 12):
+        assert [entry.paths for entry in review.incomplete if why in entry.why] == [("calc.py",)]
+
+
+def test_testmon_neither_selects_tests_nor_hides_lines(repo):
+    settings = {"pytest.ini": "[pytest]\naddopts = -p testmon.pytest_testmon --testmon\n"}
+    _, (finding,) = untested(repo, settings, {"calc.py": AFTER})
+    assert finding.message == "No test ran 3 changed statements in `sign` (lines 3, 4 and 5)."

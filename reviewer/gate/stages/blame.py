@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from reviewer.gate.causes import fails_alike, steady_cause
-from reviewer.gate.excuses import ASK_DOCTOR, name_or_count, without_failures
+from reviewer.gate.excuses import ALL_FAIL_ON_BASE, ASK_DOCTOR, name_or_count, without_failures
 from reviewer.gate.judge import failure_of, judge
 from reviewer.gate.on_base import find_on_base
 from reviewer.gate.run import GateRun
@@ -74,7 +74,7 @@ def _blame_tests(run: GateRun) -> None:
     outcome = without_failures(run.outcome, [*flaky, *already_failing, *sharing_the_cause], run.record)
     outcome = replace(outcome, flaky=(*outcome.flaky, *flaky), already_failing=tuple(already_failing))
     if outcome.status == "passed" and already_failing:
-        outcome = replace(outcome, status="unconfirmed", reason="the only failures also fail on the base")
+        outcome = replace(outcome, status="unconfirmed", reason=ALL_FAIL_ON_BASE)
     if outcome.status == "passed" and _runs_only_whole(run):
         # The failure may have kept a later step of the command from running.
         second = judge(again)

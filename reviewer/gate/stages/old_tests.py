@@ -111,6 +111,7 @@ STAGE = Stage(
     applies=_applies,
     run=_run_old_tests,
     setting="old_tests",
+    is_deep=False,
     needs=Ability.SELECT_TESTS,
     preconditions=(no_failures, trusted_run, whole_run),
 )

@@ -170,4 +170,8 @@ def _selected_files(place: Workspace, selection: Selection) -> list[str]:
     paths = selection.paths
     if not paths or "." in paths or len(paths) > _MAX_SELECTED_FILES:
         return []
-    return [str(place.checkout / path) for path in paths]
+    selected = [place.checkout / path for path in paths]
+    # Not every runner takes a folder, or a file that this commit lacks.
+    if any(path.is_dir() for path in selected):
+        return []
+    return [str(path) for path in selected if path.is_file()]

@@ -23,6 +23,10 @@ _MISSING_PACKAGE = re.compile(
     r"""(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) """
     r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
 )
+_MISSING_NAME = re.compile(
+    r"is not a (function|constructor)|does not provide an export|has no exported member"
+    r"|Named export .* not found|Cannot find module|Failed to (resolve import|load url)"
+)
 _PYTHON_FILE = re.compile(
     r"(.*/)?(.*\.pyi?|pyproject\.toml|setup\.cfg|(tox|pytest)\.ini|(uv|poetry|pdm)\.lock|requirements.*\.txt)"
 )
@@ -31,7 +35,6 @@ _COMPONENTS = (".vue", ".svelte", ".astro")
 
 class Node(Runner):
     family = FAMILY
-    abilities = frozenset({Ability.RERUN})
 
     def __init__(self, reading: Reading, packages: Packages, project: Project) -> None:
         self._reading = reading
@@ -39,6 +42,10 @@ class Node(Runner):
         self._project = project
         self._copies = working_copies(reading.change.repository)
         self._build_remedies: dict[str, str] = {}
+        self.abilities = frozenset({Ability.RERUN})
+        # Selection goes by whole files, which only a runner that we know reports apart.
+        if project.runners:
+            self.abilities |= {Ability.SELECT_TESTS}
         self.name = listing(project.runners) or "the `test` script"
         self.activity = f"Running {self.name}"
         self.source = self.name if project.folder == "." else f"{self.name} in {code(project.folder)}"
@@ -66,6 +73,9 @@ class Node(Runner):
 
     def remedy(self, cause: str) -> str | None:
         return self._install_remedy(cause) or self._build_remedies.get(cause)
+
+    def is_missing_name(self, cause: str) -> bool:
+        return _MISSING_NAME.search(cause) is not None
 
     def _install_remedy(self, cause: str) -> str | None:
         missing = _MISSING_PACKAGE.search(cause)

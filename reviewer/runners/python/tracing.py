@@ -35,6 +35,10 @@ class Tracing:
         if not (self._folder / "started").exists():
             record.untraced = dict.fromkeys(self._sources, _NO_TRACER)
             return
+        if (self._folder / "displaced").exists():
+            record.trace_gap = "another tracer or a debugger took the place of ours"
+        elif any(self._folder.glob("unsaved-*")):
+            record.trace_gap = "a process that the tests started was killed before it could report its lines"
         from coverage import Coverage
 
         measured = Coverage(self._folder / "data", config_file=False)

@@ -32,6 +32,9 @@ def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> Iterato
     if hasattr(early_config.known_args_namespace, "no_cov"):
         early_config.known_args_namespace.no_cov = True
         args.append("--no-cov")
+    # testmon would leave tests out, and its tracer would take the place of ours.
+    if hasattr(early_config.known_args_namespace, "no-testmon"):
+        args.append("--no-testmon")
     yield
 
 

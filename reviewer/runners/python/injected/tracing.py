@@ -6,11 +6,13 @@ Python 3.8 up, and imports nothing of reviewer.
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 import warnings
 from contextlib import suppress
 from importlib.util import find_spec
+from typing import Any
 
 
 def start(folder: str) -> None:
@@ -48,5 +50,50 @@ def _start(folder: str) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tracer.start()
-    with open(os.path.join(folder, "started"), "w"):
-        pass
+    _touch(os.path.join(folder, "started"))
+    _Ledger(folder, tracer)
+
+
+class _Ledger:
+    """Leaves a file behind for each process whose lines may be missing from the trace."""
+
+    def __init__(self, folder: str, tracer: Any) -> None:
+        self._folder = folder
+        self._save = tracer.save
+        self._trace_function = sys.gettrace()
+        # Taken now, since a test may replace it.
+        self._remove = os.remove
+        self._open_entry()
+        tracer.save = self._save_and_close_entry
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._open_entry)
+        # Coverage pauses one measurement while another runs.
+        self._collector = tracer._collector
+        self._pause = self._collector.pause
+        self._collector.pause = self._note_pause
+        # This runs before coverage's own handler, which stops the tracer.
+        atexit.register(self._check_trace_function)
+
+    def _open_entry(self) -> None:
+        self._entry = os.path.join(self._folder, f"unsaved-{os.urandom(8).hex()}")
+        _touch(self._entry)
+
+    def _save_and_close_entry(self) -> None:
+        self._save()
+        with suppress(OSError):
+            self._remove(self._entry)
+
+    def _note_pause(self) -> None:
+        _touch(os.path.join(self._folder, "displaced"))
+        self._pause()
+
+    def _check_trace_function(self) -> None:
+        # Stopping pauses too.
+        self._collector.pause = self._pause
+        if self._trace_function is not None and type(sys.gettrace()) is not type(self._trace_function):
+            _touch(os.path.join(self._folder, "displaced"))
+
+
+def _touch(path: str) -> None:
+    with suppress(OSError):
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY))
