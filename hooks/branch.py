@@ -54,6 +54,7 @@ def _items(review: Review) -> Iterator[str]:
     for item in shown:
         place = f" ({item.path}{f':{item.line}' if item.line else ''})" if item.path else ""
         yield f"- {item.title}{place}: {shorten(item.evidence, _EVIDENCE_LENGTH)}"
+        yield from (f"    {line}" for line in item.diff)
     more = len(review.checklist) - len(shown)
     if more and review.verdict != "blocked" and review.base_commit != EMPTY_TREE:
         command = f"reviewer review --base {review.base_commit[:10]} --head {review.head_commit[:10]}"

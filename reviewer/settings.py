@@ -74,6 +74,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     old_tests: Annotated[bool, Meta(description="Run the base's tests on the new code.")] = True
     new_tests: Annotated[bool, Meta(description="Run the new tests on the base's code.")] = True
     coverage: Annotated[bool, Meta(description="Find the changed lines that no test ran.")] = True
+    mutation: Annotated[bool, Meta(description="Plant faults in the changed lines, for tests to notice.")] = (
+        True
+    )
+    mutation_timeout: Annotated[Seconds, Meta(description="Seconds that trying those faults may take.")] = 60
     extra_run_timeout: Annotated[Seconds, Meta(description="Seconds that each extra run may take.")] = 120
     baseline: Annotated[
         Text | None, Meta(description="Benchmark results to hold changes against, from the repository's top.")

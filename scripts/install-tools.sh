@@ -15,7 +15,8 @@ OLLAMA=0.24.0
 POSTGRES=18.6
 GIT=2.56.0 # For reftable, which needs 2.45.
 GIT_LFS=3.7.1
-PYTHONS="3.11 3.14"
+PYTHONS="3.9 3.11 3.14"
+OLD_PYTEST=8.4.2 # The last for Python 3.9.
 MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
 # The commit of each release. tests/releases runs them all beside the new code.
 RELEASES="1b01cb3"
@@ -145,6 +146,11 @@ for version in $PYTHONS; do
     [ -x "$tools/python$version/bin/python" ] || from_conda_forge "python$version" "python=$version"
     ln -sf "../python$version/bin/python$version" "$tools/bin/"
 done
+if ! python3.9 -c 'import pytest' 2>/dev/null; then
+    python3.9 -m pip install --quiet --disable-pip-version-check --no-warn-script-location \
+        --root-user-action ignore "pytest==$OLD_PYTEST" >&2 ||
+        fail "pip could not install pytest for Python 3.9."
+fi
 from_debian ip iproute2
 from_debian cc gcc
 from_debian cargo cargo

@@ -112,6 +112,7 @@ def _finding_item(finding: Finding) -> ChecklistItem:
         severity=finding.severity,
         evidence=finding.message,
         question=finding.question,
+        diff=finding.diff,
         fingerprint=finding.fingerprint,
     )
 

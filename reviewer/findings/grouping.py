@@ -35,6 +35,7 @@ def finding_of(group: Sequence[Hit]) -> Finding:
         title=first.title,
         message=" ".join([first.message, *_sentences_on_the_rest(first, group)]),
         question=first.question,
+        diff=first.diff,
         fingerprint=fingerprint(*first.key, *member_keys),
     )
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from reviewer.findings import incomplete
 from reviewer.gate.causes import steady_cause
 from reviewer.gate.excuses import ALL_FAIL_ON_BASE, name_or_count, without_failures
+from reviewer.gate.mutation.survivors import survivors_of_all
 from reviewer.gate.reach import affected_old_tests
 from reviewer.gate.run import GateRun
 from reviewer.prose import code
@@ -42,6 +43,7 @@ def take_evidence(given: GateRun, own_runs: Sequence[GateRun]) -> None:
     if own_runs and all(file.path in served for file in files if file.language):
         given.incomplete = [entry for entry in given.incomplete if not incomplete.lacks_ability(entry)]
 
+    given.survivors = {survivor.mutant: survivor for survivor in survivors_of_all(own_runs)}
     reported_checks = {hit.check for hit in given.hits}
     for own in own_runs:
         _excuse_failures(given, own)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from reviewer.findings.incomplete import merged
+from reviewer.gate.mutation.survivors import weakly_tested
 from reviewer.gate.plan import GateResult
 from reviewer.gate.run import GateRun
 from reviewer.gate.uncovered import missing_from_reports, uncollected_test_files, uncovered_files
@@ -21,7 +22,7 @@ _NO_SUITE = "nothing ran, as no tests were found"
 
 
 def combine(reading: Reading, runs: Sequence[GateRun], suites_not_run: Sequence[Incomplete]) -> GateResult:
-    hits = []
+    hits = weakly_tested(runs)
     not_run = [*suites_not_run, *missing_from_reports(reading, runs), *uncollected_test_files(reading, runs)]
     incomplete = [*not_run, *uncovered_files(reading, runs, not_run)]
     for run in runs:

@@ -1,5 +1,7 @@
 """Learning whether the tests pass at the head: every suite that a change calls for, through every stage."""
 
+from contextlib import suppress
+
 from reviewer.errors import ReviewerError
 from reviewer.findings import incomplete
 from reviewer.gate.beside import scope_beside, take_evidence
@@ -62,11 +64,14 @@ def has_runner(reading: Reading, python: str | None) -> bool:
 
 
 def _selection_for_stages(run: GateRun) -> Selection:
-    traced = []
+    paths: set[str] = set()
     for stage in STAGES:
         if stage.files_to_trace and not reason_it_is_off(stage, run):
-            traced += stage.files_to_trace(run)
-    return Selection(traced=sorted(set(traced)))
+            # A bug here shows again in the stage's own turn, and is listed then.
+            with suppress(Exception):
+                paths.update(stage.files_to_trace(run))
+    files = [file for file in run.suite_change.code_files if file.path in paths]
+    return Selection(traced={file.path: sorted(file.added_lines) for file in files})
 
 
 def first_run(run: GateRun, selection: Selection) -> None:

@@ -11,7 +11,7 @@ from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 from reviewer.runners.coverage_reports import Lines
-from reviewer.runners.python.statements import unrun_statements
+from reviewer.runners.python.statements import statements_for_tests
 
 
 def with_reported_coverage(
@@ -65,8 +65,9 @@ def _unrun_lines(file: SourceFile, lines: Lines) -> frozenset[int]:
     # As in our own trace, imports and other declarations do not count.
     executed = lines.keys() - unrun
     found = set()
-    for statement in unrun_statements(file.new.blob.data, executed):
+    for statement in statements_for_tests(file.new.blob.data):
         own_lines = range(statement.line, statement.last_line + 1)
-        if not unrun.isdisjoint(own_lines) and not file.added_lines.isdisjoint(own_lines):
+        is_unrun = executed.isdisjoint(own_lines) and not unrun.isdisjoint(own_lines)
+        if is_unrun and not file.added_lines.isdisjoint(own_lines):
             found.add(statement.line)
     return frozenset(found)

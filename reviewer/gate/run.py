@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from reviewer.gate.judge import judge
 from reviewer.gate.plan import TestPlan
 from reviewer.gate.suite_change import SuiteChange
 from reviewer.model.hit import Hit
+from reviewer.model.mutant import Mutant
 from reviewer.model.results import Incomplete, TestFailure, TestOutcome
 from reviewer.progress import Progress
 from reviewer.reading.reading import Reading
@@ -25,6 +27,14 @@ def run_once(runner: Runner, commit: str, seconds: float, selection: Selection, 
         return runner.run(commit, seconds, selection, overlay)
     except SetupFailed as error:
         return Record(gap=str(error), setup_failure=Result("failed", str(error)))
+
+
+class Survivor(NamedTuple):
+    mutant: Mutant
+    definition: str
+    # How many tests pass with it: those that run its line, or all of them if its result is shared.
+    passing: int
+    is_shared: bool
 
 
 class GateRun:
@@ -47,6 +57,7 @@ class GateRun:
         self.notes: list[str] = []
         self.hits: list[Hit] = []
         self.unrun_lines: dict[str, frozenset[int]] = {}
+        self.survivors: dict[Mutant, Survivor] = {}
         self.incomplete: list[Incomplete] = []
 
     @cached_property

@@ -3,7 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from reviewer.findings.incomplete import NOT_ALL_RAN, TAMPERED, TESTS_FAIL, runner_cannot, setting_is_off
+from reviewer.findings.incomplete import (
+    NOT_ALL_RAN,
+    SUITE_TOO_SLOW,
+    TAMPERED,
+    TESTS_FAIL,
+    runner_cannot,
+    setting_is_off,
+)
 from reviewer.gate.run import GateRun
 from reviewer.runners.runner import Ability
 
@@ -56,6 +63,10 @@ def no_failures(run: GateRun) -> str | None:
 
 def whole_run(run: GateRun) -> str | None:
     return NOT_ALL_RAN if run.record.gap or run.record.left_early else None
+
+
+def whole_suite(run: GateRun) -> str | None:
+    return None if run.scope is None else SUITE_TOO_SLOW
 
 
 def trusted_run(run: GateRun) -> str | None:

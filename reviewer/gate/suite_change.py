@@ -5,6 +5,7 @@ from functools import cached_property
 
 from reviewer.git.snapshot import Snapshot
 from reviewer.matching import grouped
+from reviewer.model.mutant import Mutant
 from reviewer.model.test_records import Test, TestFile
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
@@ -101,6 +102,15 @@ class SuiteChange:
             before += language.logic([file.old for file in files])
             after += language.logic([file.new for file in files])
         return before, after
+
+    @cached_property
+    def mutants(self) -> list[Mutant]:
+        mutants = []
+        for files in grouped(self.code_files, lambda file: file.family):
+            language = files[0].language
+            assert language
+            mutants += language.mutants(self.reading, files)
+        return mutants
 
     def tests_of(self, commit: Snapshot) -> Overlay:
         """Return the files to write over the other commit to give it this one's tests."""

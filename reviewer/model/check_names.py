@@ -1,6 +1,12 @@
 """Every check's name. Within one severity, findings keep this order."""
 
-GATE_CHECKS = ("test-run-tampered", "old-test-fails", "test-proves-nothing", "untested-change")
+GATE_CHECKS = (
+    "test-run-tampered",
+    "old-test-fails",
+    "test-proves-nothing",
+    "untested-change",
+    "weakly-tested",
+)
 STATIC_CHECKS = (
     "unparsable",
     "undefined-name",

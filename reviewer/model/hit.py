@@ -26,6 +26,7 @@ class Hit(Struct, frozen=True, kw_only=True):
     title: str
     message: str
     question: str
+    diff: tuple[str, ...] = ()
     # What the hit is about, in a code span. A group names the subjects of its other members.
     subject: str | None = None
     # Hits with the same check, title and group make one finding. None groups them by file.

@@ -153,6 +153,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     """What one check saw. Names from the change stand in Markdown code spans.
 
     With `in_base`, `line` is in the base commit, because the change removed the code.
+    `diff` holds the lines of an edit that the message speaks of, each starting with `-` or `+`.
     """
 
     check: str
@@ -163,6 +164,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     title: str
     message: str
     question: str
+    diff: tuple[str, ...] = ()
     fingerprint: str
 
 
@@ -180,6 +182,7 @@ class ChecklistItem(Struct, frozen=True, kw_only=True):
 
     `id` names the same item on a later push, and `fingerprint` changes with the code under it.
     With `in_base`, the place is in the base commit, because the change removed it.
+    `diff` is that of its finding.
     """
 
     id: str
@@ -191,6 +194,7 @@ class ChecklistItem(Struct, frozen=True, kw_only=True):
     severity: Severity
     evidence: str
     question: str
+    diff: tuple[str, ...] = ()
     fingerprint: str
 
 

@@ -11,10 +11,12 @@ from reviewer.model.results import Incomplete
 if TYPE_CHECKING:
     from reviewer.git.snapshot import Snapshot
     from reviewer.model.code_records import CodeFile
+    from reviewer.model.mutant import Mutant
     from reviewer.model.test_records import TestFile
     from reviewer.reading.collection import Collection
     from reviewer.reading.conventions import Conventions
     from reviewer.reading.reading import Reading
+    from reviewer.reading.source import SourceFile
     from reviewer.reading.version import Version
 
 
@@ -58,6 +60,9 @@ class Language(Protocol):
 
     def logic(self, versions: Sequence["Version"]) -> Counter[str]:
         """Count what decides these files' behaviour. Renaming, moving and extracting keep the counts."""
+
+    def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
+        """Plant at most one fault in each statement that the change writes in these files."""
 
     def checks(self) -> Sequence[Check]:
         """List the checks that make sense in this language alone."""

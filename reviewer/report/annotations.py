@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from reviewer.model.results import ChecklistItem, Review
+from reviewer.prose import visible
 from reviewer.report.summary import split_checklist
 
 Level = Literal["failure", "warning", "notice"]
@@ -29,7 +30,7 @@ def annotations(review: Review) -> list[Annotation]:
             end_line=max(item.end_line or 1, item.line or 1),
             annotation_level=_level(review, item),
             title=item.title,
-            message=f"{item.evidence} {item.question}",
+            message="\n".join([f"{item.evidence} {item.question}", *map(visible, item.diff)]),
         )
         for item in shown
         if item.path and not item.in_base

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reviewer.checklist.jobs import JobResult
 from reviewer.model.results import ChecklistItem, FileChange, ReadingStop, Review
-from reviewer.prose import code, count, listing
+from reviewer.prose import code, count, listing, visible
 from reviewer.report import comment_state, summary
 from reviewer.report.links import link_to_lines
 from reviewer.report.markdown_text import inline
@@ -79,7 +79,8 @@ class _Writer:
             place,
             self.text(item.question),
         ]
-        return comment_state.checkbox(item, " ".join(filter(None, parts)), self._ticks)
+        line = comment_state.checkbox(item, " ".join(filter(None, parts)), self._ticks)
+        return "\n".join([line, *_diff_block(item.diff)])
 
     def sections(self, folded: Sequence[ChecklistItem]) -> list[_Section]:
         review = self._review
@@ -123,6 +124,13 @@ class _Writer:
             end_line,
         )
         return (f"[{label}]({url})" if url else label) + (" before the change" if in_base else "")
+
+
+def _diff_block(diff: Sequence[str]) -> list[str]:
+    """Each line starts with its sign, so none can close the fence, and none passes for an item."""
+    if not diff:
+        return []
+    return [f"  {line}" for line in ("```diff", *map(visible, diff), "```")]
 
 
 def _last_components(path: str) -> str:

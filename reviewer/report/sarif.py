@@ -5,6 +5,7 @@ from importlib.metadata import version
 from urllib.parse import quote
 
 from reviewer.model.results import Finding, Review, Severity
+from reviewer.prose import visible
 from reviewer.report.json import dump
 
 _LEVELS: dict[Severity, str] = {"high": "error", "medium": "warning", "low": "note"}
@@ -35,12 +36,13 @@ def _rule(name: str) -> dict[str, object]:
 def _result(finding: Finding, rule: int, fingerprint: str) -> dict[str, object]:
     # A line of the base means nothing in the file that a viewer shows.
     line = 1 if finding.in_base else finding.line or 1
+    lines = [f"{finding.title}: {finding.message} {finding.question}", *map(visible, finding.diff)]
     place = {"artifactLocation": {"uri": quote(finding.path)}, "region": {"startLine": line}}
     return {
         "ruleId": finding.check,
         "ruleIndex": rule,
         "level": _LEVELS[finding.severity],
-        "message": {"text": _literal(f"{finding.title}: {finding.message} {finding.question}")},
+        "message": {"text": _literal("\n".join(lines))},
         "locations": [{"physicalLocation": place}],
         "partialFingerprints": {"reviewer/v1": fingerprint},
     }

@@ -34,6 +34,7 @@ def opening_lines(review: Review) -> list[str]:
 def item_lines(number: int, item: ChecklistItem) -> Iterator[str]:
     yield f"{number}. {bold(item.title)}  {visible(_place(item))}".rstrip()
     yield wrapped(item.evidence, "   ")
+    yield from (f"     {visible(line)}" for line in item.diff)
     yield wrapped(item.question, "   ")
 
 
@@ -47,7 +48,9 @@ def _folded_lines(review: Review, folded: list[ChecklistItem]) -> Iterator[str]:
     listed = [] if review.verdict == "blocked" else folded[:_FOLDED_ITEMS]
     if listed:
         yield "Also:"
-        yield from (wrapped(f"- {item.title}, {_place(item)}. {item.evidence}", "  ") for item in listed)
+    for item in listed:
+        yield wrapped(f"- {item.title}, {_place(item)}. {item.evidence}", "  ")
+        yield from (f"      {visible(line)}" for line in item.diff)
     if len(folded) > len(listed):
         yield f"{count(len(folded) - len(listed), 'more item')} in --format markdown or json."
 

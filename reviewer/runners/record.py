@@ -35,6 +35,26 @@ class Statement(NamedTuple):
 
     line: int
     last_line: int
+    column: int
+
+
+class Traced(NamedTuple):
+    """What a run did with one changed statement."""
+
+    path: str
+    statement: Statement
+    has_run: bool
+    # It ran while the tests were being loaded.
+    at_import: bool
+    # Tests that did not run it may still depend on it: through a fixture, a cache or another process.
+    is_shared: bool
+
+
+class TestTrace(NamedTuple):
+    # The statements that it ran, by their position in the record's `traced`.
+    statements: list[int]
+    seconds: float
+    starts_processes: bool
 
 
 def path_in_project(text: str) -> str | None:
@@ -79,11 +99,10 @@ class Record:
     setup_failure: Result | None = None
     # Whether nothing is known but the exit code. A failure then stands under the command's name.
     exit_code_only: bool = False
-    # For each traced file, the statements that did not run, or else why that is unknown.
-    unrun: dict[str, list[Statement]] = field(default_factory=dict)
+    traced: list[Traced] = field(default_factory=list)
+    test_traces: dict[str, TestTrace] = field(default_factory=dict)
+    # The files of which `traced` cannot be trusted, each with the reason.
     untraced: dict[str, str] = field(default_factory=dict)
-    # Why lines may have run that the trace lacks.
-    trace_gap: str | None = None
     # How long someone else's run took, if its report tells.
     reported_seconds: float | None = None
     notes: list[str] = field(default_factory=list)

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple, Protocol
 
 from reviewer.git.change import ChangedFile
+from reviewer.model.mutant import Mutant
 from reviewer.runners.record import Record, Result
 
 # Files to write over a checkout. None removes one.
@@ -36,11 +37,19 @@ class Selection(NamedTuple):
     list_only: bool = False
     # Add tests that must fail, to expose rewritten results. A run of everything always has them.
     with_canaries: bool = False
-    # The files whose unrun statements to record.
-    traced: Sequence[str] = ()
+    # The lines whose statements to trace, by file.
+    traced: Mapping[str, Sequence[int]] | None = None
+    # Stop at the first failure, limit memory, and give the run a temporary folder of its own.
+    is_for_mutant: bool = False
 
 
 EVERYTHING = Selection()
+
+
+class Screening(NamedTuple):
+    mutant: Mutant
+    # The tests to try, likeliest killer first, each with the time after which it counts as hung.
+    seconds_by_test: Mapping[str, float]
 
 
 class Runner(Protocol):
@@ -59,6 +68,15 @@ class Runner(Protocol):
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
         """Run tests in a new checkout. What keeps them from running is the record's `gap`."""
+
+    def screen(
+        self, commit: str, seconds: float, paths: Sequence[str], screenings: Sequence[Screening]
+    ) -> list[int]:
+        """Try mutants in a quicker way than a run for each, and return the positions of those killed.
+
+        `paths` are the files of their tests. The other mutants have not survived yet.
+        """
+        return []
 
     def is_installed(self) -> bool:
         return True

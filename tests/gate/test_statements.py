@@ -5,29 +5,30 @@ import pytest
 from reviewer.git.snapshot import LooseBlob
 from reviewer.languages.table import language_of
 from reviewer.reading.version import Version
-from reviewer.runners.python.statements import unrun_statements
+from reviewer.runners.python.statements import statements_for_tests
 
 
 @pytest.mark.parametrize(
-    ("source", "executed", "unrun"),
+    ("source", "lines"),
     [
-        ("a = f(\n    1,\n)\nb = 2", {2}, [4]),
-        ("try:\n    a()\nexcept E:\n    b()\nelse:\n    c()\nfinally:\n    d()", {2, 6, 8}, [4]),
-        ("if a:  # pragma: no cover\n    b()\nelse:\n    c()", set(), [4]),
-        ("if a:\n    b()\nelse:  # pragma: no cover\n    c()", {1}, [2]),
-        ("if a:\n    b()\nelif os.name:\n    c()\nelif d:\n    e()", {1, 3, 5}, [2, 6]),
-        ("@d  # pragma: no cover\ndef f():\n    a()\ndef g():\n    b()", set(), [5]),
-        ("def f():\n    # raise NotImplementedError\n    a()", set(), [3]),
+        ("a = f(\n    1,\n)\nb = 2", [(1, 3), (4, 4)]),
+        ("if (a and\n    b):\n    c()", [(1, 2), (3, 3)]),
+        ("try:\n    a()\nexcept E:\n    b()\nfinally:\n    d()", [(1, 1), (2, 2), (4, 4), (6, 6)]),
+        ("if a:  # pragma: no cover\n    b()\nelse:\n    c()", [(4, 4)]),
+        ("if a:\n    b()\nelse:  # pragma: no cover\n    c()", [(1, 1), (2, 2)]),
         (
-            "def f():\n    'Words.'\n    global x\n    y: int\n    ...\n    raise NotImplementedError",
-            set(),
-            [],
+            "if a:\n    b()\nelif os.name:\n    c()\nelif d:\n    e()",
+            [(1, 1), (2, 2), (5, 5), (6, 6)],
         ),
-        ("match a:\n    case 1:\n        b()\n    case _:\n        assert_never(a)", {1}, [3]),
+        ("@d  # pragma: no cover\ndef f():\n    a()\ndef g():\n    b()", [(5, 5)]),
+        ("def f():\n    # raise NotImplementedError\n    a()", [(3, 3)]),
+        ("def f():\n    'Words.'\n    global x\n    y: int\n    ...\n    raise NotImplementedError", []),
+        ("match a:\n    case 1:\n        b()\n    case _:\n        assert_never(a)", [(1, 1), (3, 3)]),
     ],
 )
-def test_unrun_statements(source, executed, unrun):
-    assert [statement.line for statement in unrun_statements(source.encode(), executed)] == unrun
+def test_the_statements_that_tests_are_expected_to_run(source, lines):
+    found = statements_for_tests(source.encode())
+    assert [(statement.line, statement.last_line) for statement in found] == lines
 
 
 @pytest.mark.parametrize(

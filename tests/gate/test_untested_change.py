@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 BEFORE = """
@@ -15,10 +13,13 @@ AFTER = """
         return 1
 """
 POSITIVE = "from calc import sign\n\n\ndef test_positive():\n    assert sign(2) == 1\n"
+NO_MUTATION = {"reviewer.toml": "mutation = false"}
 
 
 def untested(repo, before, after):
-    review = repo.change({"calc.py": BEFORE, "test_calc.py": POSITIVE, **before}, after).review()
+    review = repo.change(
+        {"calc.py": BEFORE, "test_calc.py": POSITIVE, **NO_MUTATION, **before}, after
+    ).review()
     assert review.tests.status == "passed", review.tests.reason
     return review, [finding for finding in review.findings if finding.check == "untested-change"]
 
@@ -37,8 +38,11 @@ def test_a_branch_that_no_test_takes_is_named(repo):
         ("assert sign(-2) == -1", "-p pytest_cov --cov=elsewhere"),
         ("subprocess.run([sys.executable, '-c', 'import calc; calc.sign(-2)'], check=True)", ""),
         ("child = multiprocessing.Process(target=sign, args=(-2,)); child.start(); child.join()", ""),
+        ("pool = multiprocessing.Pool(1); pool.map(sign, [-2]); pool.terminate()", ""),
+        ("import coverage; own = coverage.Coverage(None); own.start(); sign(-2); own.stop()", ""),
+        ("sys.settrace(None); sign(-2)", ""),
     ],
-    ids=["plain", "xdist", "pytest-cov", "child process", "multiprocessing"],
+    ids=["plain", "xdist", "pytest-cov", "child process", "multiprocessing", "pool", "coverage", "settrace"],
 )
 def test_a_line_counts_wherever_it_ran(repo, body, options):
     settings = {"pytest.ini": f"[pytest]\naddopts = {options}\n", ".coveragerc": "[run]\nomit = calc.py\n"}
@@ -80,22 +84,44 @@ def test_declarations_in_a_module_that_no_test_imports_are_left_out(repo):
     assert untested(repo, {}, {"shapes.py": shape})[1] == []
 
 
-@pytest.mark.parametrize(
-    ("body", "why"),
-    [
-        ("pool = multiprocessing.Pool(1); pool.map(sign, [-2]); pool.terminate()", "was killed"),
-        ("own = coverage.Coverage(None); own.start(); sign(-2); own.stop()", "another tracer"),
-        ("sys.settrace(None); sign(-2)", "another tracer"),
-    ],
-    ids=["pool", "coverage", "settrace"],
-)
-def test_a_trace_that_may_lack_lines_gives_no_finding(repo, body, why):
-    test = f"import coverage, multiprocessing, sys\n{POSITIVE}\ndef test_negative():\n    {body}\n"
+def test_a_script_runs_as_python_would_run_it(repo):
+    script = """
+        import sys
+        if len(sys.argv) > 2:
+            print("many")
+        print(__name__, __file__[-7:], sys.argv[1])
+        sys.exit(3)
+    """
+    test = """
+        import subprocess, sys
+        def test_script():
+            done = subprocess.run([sys.executable, "tool.py", "a"], capture_output=True, text=True)
+            assert (done.returncode, done.stdout, done.stderr) == (3, "__main__ tool.py a\\n", "")
+    """
+    _, found = untested(repo, {}, {"tool.py": script, "test_tool.py": test})
+    assert [(finding.path, finding.line) for finding in found] == [("tool.py", 3)]
+
+
+def test_a_plugin_that_pytest_compiles_is_traced(repo):
+    _, (finding,) = untested(repo, {"pytest.ini": "[pytest]\naddopts = -p calc\n"}, {"calc.py": AFTER})
+    assert finding.message == "No test ran 3 changed statements in `sign` (lines 3, 4 and 5)."
+
+
+def test_a_child_without_our_variables_finds_no_probe_in_a_cached_file(repo):
+    child = "subprocess.run([sys.executable, '-E', '-c', 'import calc; calc.sign(2)'], check=True)"
+    test = f"import subprocess, sys\n{POSITIVE}\ndef test_child():\n    {child}\n"
+    review, _ = untested(repo, {}, {"calc.py": AFTER, "test_calc.py": test})
+    assert (review.tests.passed, review.tests.flaky) == (2, ())
+
+
+def test_a_file_that_tests_compile_themselves_gives_no_finding(repo):
+    body = "names = {}; exec(compile(open('calc.py').read(), 'calc.py', 'exec'), names); names['sign'](-2)"
+    test = f"{POSITIVE}\ndef test_negative():\n    {body}\n"
     review, found = untested(repo, {}, {"calc.py": AFTER, "test_calc.py": test})
     assert found == []
-    # From Python 3.12, tracers do not displace one another.
-    if why == "was killed" or sys.version_info < (3, 12):
-        assert [entry.paths for entry in review.incomplete if why in entry.why] == [("calc.py",)]
+    assert [entry.paths for entry in review.incomplete if "in a way of their own" in entry.why] == [
+        ("calc.py",)
+    ]
 
 
 def test_testmon_neither_selects_tests_nor_hides_lines(repo):

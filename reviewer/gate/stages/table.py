@@ -7,6 +7,7 @@ from reviewer.gate.stages import (
     dropped_tests,
     environment,
     missing_files,
+    mutation,
     new_skips,
     new_tests,
     old_tests,
@@ -28,4 +29,5 @@ STAGES = (
     new_skips.STAGE,
     new_tests.STAGE,
     unrun_lines.STAGE,
+    mutation.STAGE,
 )

@@ -1,8 +1,8 @@
 """Which changed statements the first run never reached."""
 
-from reviewer.findings.incomplete import SUITE_TOO_SLOW, UNCONFIRMED
+from reviewer.findings.incomplete import UNCONFIRMED
 from reviewer.gate.run import GateRun
-from reviewer.gate.stage import Stage, no_failures, trusted_run, whole_run
+from reviewer.gate.stage import Stage, no_failures, trusted_run, whole_run, whole_suite
 from reviewer.reading.source import SourceFile
 from reviewer.runners.runner import Ability
 
@@ -19,10 +19,6 @@ def may_add_statements(file: SourceFile) -> bool:
     return bool(file.added_lines)
 
 
-def _whole_suite(run: GateRun) -> str | None:
-    return None if run.scope is None else SUITE_TOO_SLOW
-
-
 def _passing_run(run: GateRun) -> str | None:
     # A test that broke off leaves lines unrun through no fault of theirs.
     return None if run.outcome.status == "passed" else UNCONFIRMED
@@ -32,13 +28,10 @@ def _find_unrun_lines(run: GateRun) -> None:
     for file in run.suite_change.code_files:
         if file.path in run.record.untraced:
             run.not_done(WHAT, run.record.untraced[file.path], [file.path])
-        lines = set()
-        for statement in run.record.unrun.get(file.path, ()):
-            if not file.added_lines.isdisjoint(range(statement.line, statement.last_line + 1)):
-                lines.add(statement.line)
-        if lines and run.record.trace_gap:
-            run.not_done(WHAT, run.record.trace_gap, [file.path])
-        elif lines:
+            continue
+        unrun = [each for each in run.record.traced if each.path == file.path and not each.has_run]
+        lines = {each.statement.line for each in unrun}
+        if lines:
             run.unrun_lines[file.path] = frozenset(lines)
 
 
@@ -48,6 +41,6 @@ STAGE = Stage(
     run=_find_unrun_lines,
     setting="coverage",
     needs=Ability.TRACE_LINES,
-    preconditions=(_whole_suite, no_failures, trusted_run, whole_run, _passing_run),
+    preconditions=(whole_suite, no_failures, trusted_run, whole_run, _passing_run),
     files_to_trace=_files_to_trace,
 )

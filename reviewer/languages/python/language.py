@@ -12,9 +12,11 @@ from reviewer.reading.version import Version
 if TYPE_CHECKING:
     from reviewer.git.snapshot import Snapshot
     from reviewer.model.code_records import CodeFile
+    from reviewer.model.mutant import Mutant
     from reviewer.model.test_records import TestFile
     from reviewer.reading.collection import Collection
     from reviewer.reading.reading import Reading
+    from reviewer.reading.source import SourceFile
 
 
 class Python:
@@ -52,6 +54,11 @@ class Python:
         from reviewer.languages.python.logic import count_logic
 
         return count_logic(versions)
+
+    def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
+        from reviewer.languages.python.mutants.plant import plant_mutants
+
+        return plant_mutants(reading, files)
 
     def checks(self) -> Sequence[Check]:
         from reviewer.languages.python.checks.table import CHECKS

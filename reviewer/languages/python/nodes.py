@@ -66,6 +66,26 @@ def argument(call: ast.Call, name: str, position: int | None = None) -> ast.expr
     return None
 
 
+def blocks_of(node: ast.stmt) -> list[list[ast.stmt]]:
+    """Return the blocks of a compound statement, in the order of the source."""
+    clauses = [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+    blocks = [getattr(node, "body", [])]
+    blocks += [clause.body for clause in clauses]
+    blocks += [getattr(node, "orelse", []), getattr(node, "finalbody", [])]
+    return [block for block in blocks if block]
+
+
+def header_of(node: ast.stmt) -> list[ast.expr]:
+    """Return a statement's own expressions, without those of its blocks."""
+    expressions = []
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.withitem):
+            expressions.append(child.context_expr)
+        elif isinstance(child, ast.expr):
+            expressions.append(child)
+    return expressions
+
+
 def quoted(node: ast.AST) -> str:
     return code(ast.unparse(node), 120)
 

@@ -12,9 +12,11 @@ from reviewer.reading.version import Version
 if TYPE_CHECKING:
     from reviewer.git.snapshot import Snapshot
     from reviewer.model.code_records import CodeFile
+    from reviewer.model.mutant import Mutant
     from reviewer.model.test_records import TestFile
     from reviewer.reading.collection import Collection
     from reviewer.reading.reading import Reading
+    from reviewer.reading.source import SourceFile
 
 
 class TypeScript:
@@ -52,6 +54,10 @@ class TypeScript:
         from reviewer.languages.typescript.logic import count_logic
 
         return count_logic(versions)
+
+    def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
+        # No runner of ours traces these files.
+        return []
 
     def checks(self) -> Sequence[Check]:
         from reviewer.languages.typescript.checks.table import CHECKS

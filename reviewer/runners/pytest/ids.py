@@ -11,13 +11,17 @@ T = TypeVar("T")
 
 
 def with_pytests_ids(selection: Selection, folder: str) -> Selection:
-    """Spell each selected test from every folder that could be the `rootdir`."""
     if selection.tests is None or folder == ".":
         return selection
     tests = []
-    for root in (folder, *folders_above(folder)):
-        tests += [test.removeprefix(f"{root}/") for test in selection.tests]
+    for test in selection.tests:
+        tests += pytests_ids(test, folder)
     return selection._replace(tests=tests)
+
+
+def pytests_ids(test: str, folder: str) -> list[str]:
+    """Spell a test from every folder that could be the `rootdir`."""
+    return [test.removeprefix(f"{root}/") for root in (folder, *folders_above(folder))]
 
 
 def with_repositorys_ids(record: Record, folder: str) -> Record:
@@ -41,5 +45,6 @@ def with_repositorys_ids(record: Record, folder: str) -> Record:
         collected=renamed(record.collected),
         deselected=renamed(record.deselected),
         rewritten=renamed(record.rewritten),
+        test_traces=renamed(record.test_traces),
         running=record.running and full_id(record.running),
     )

@@ -13,13 +13,19 @@ _BROKEN_CONFTEST = re.compile(r"while loading conftest '(.+)'")
 
 
 def run_pytest(
-    place: Workspace, interpreter: Interpreter, seconds: float, selection: Selection = EVERYTHING
+    place: Workspace,
+    interpreter: Interpreter,
+    seconds: float,
+    selection: Selection = EVERYTHING,
+    plugin: str | None = None,
 ) -> Record:
     folder = write_orders(place, selection)
     command = [
         *(str(interpreter.path), "-m", "pytest", "-p", "reviewer_probe", f"--reviewer-folder={folder}"),
-        *("--maxfail=0", "--continue-on-collection-errors", "--color=no"),
+        *(f"--maxfail={int(selection.is_for_mutant)}", "--continue-on-collection-errors", "--color=no"),
     ]
+    if plugin:
+        command += ["-p", plugin]
     ended = place.run(command, seconds)
     record = read_events(place, folder, selection, ended)
     if record.results or record.crashed or ended.exit_code in (None, 0, NO_TESTS_EXIT):

@@ -9,13 +9,17 @@ from pathlib import PurePosixPath
 
 from reviewer.git.change import ChangedFile
 from reviewer.reading.reading import Reading
+from reviewer.runners.prepare import prepared
 from reviewer.runners.pytest.plugins import FIXTURE_NOT_FOUND, plugins_for
 from reviewer.runners.pytest.run import run_pytest
+from reviewer.runners.pytest.screening import screen_mutants
 from reviewer.runners.pytest.settings import changes_pytest_settings
+from reviewer.runners.python.injected import tracing
 from reviewer.runners.python.interpreter import Interpreter
 from reviewer.runners.python.runner import OTHER_WAYS, PythonRunner
+from reviewer.runners.python.workspace import confined
 from reviewer.runners.record import Record, Result
-from reviewer.runners.runner import Selection
+from reviewer.runners.runner import Screening, Selection
 from reviewer.runners.workspace import Workspace
 
 _ORIGIN_OF_VALUE = re.compile(r"\+ {2,}(where|and) ")
@@ -36,7 +40,17 @@ class Pytest(PythonRunner):
         if not interpreter.has_pytest:
             return Record(gap=f"pytest is not installed for this interpreter; install it, or {OTHER_WAYS}")
         place = self._without_other_suites(place)
-        return run_pytest(place, interpreter, seconds, selection)
+        plugin = "reviewer_tracing_plugin" if tracing.VARIABLE in place.environ else None
+        return run_pytest(place, interpreter, seconds, selection, plugin)
+
+    def screen(
+        self, commit: str, seconds: float, paths: Sequence[str], screenings: Sequence[Screening]
+    ) -> list[int]:
+        assert self.interpreter, "mutants follow a run that passed"
+        selection = Selection(dict.fromkeys(paths))
+        with prepared(self.reading, commit, {}, self.interpreter, self.folder, seconds=seconds) as place:
+            place = confined(self._without_other_suites(place))
+            return screen_mutants(place, self.interpreter, seconds, selection, screenings)
 
     def _without_other_suites(self, place: Workspace) -> Workspace:
         if not self._left_out:

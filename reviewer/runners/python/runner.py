@@ -13,6 +13,7 @@ from reviewer.runners.python.interpreter import Interpreter, describe_packages
 from reviewer.runners.python.missing_modules import MissingModules
 from reviewer.runners.python.tracing import Tracing
 from reviewer.runners.python.versions import version_remedy
+from reviewer.runners.python.workspace import confined
 from reviewer.runners.record import Record
 from reviewer.runners.runner import Ability, Overlay, Runner, Selection
 from reviewer.runners.workspace import Workspace
@@ -54,7 +55,9 @@ class PythonRunner(Runner):
             return Record(gap=f"no Python was found; {OTHER_WAYS}")
         selection = with_pytests_ids(selection, self.folder)
         with prepared(self.reading, commit, overlay, interpreter, self.folder, seconds=seconds) as place:
-            if selection.traced:
+            if selection.is_for_mutant:
+                record = self.run_in(confined(place), interpreter, seconds, selection)
+            elif selection.traced:
                 tracing = Tracing(place, selection.traced)
                 record = self.run_in(tracing.place, interpreter, seconds, selection)
                 tracing.add_to(record)

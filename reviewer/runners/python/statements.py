@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from reviewer.languages.python.nodes import blocks_of, header_of
 from reviewer.languages.python.parse import parse
 from reviewer.languages.python.reader import decode
 from reviewer.runners.record import Statement
@@ -24,22 +25,22 @@ _DECLARATIONS = {
 }
 
 
-def unrun_statements(source: bytes, executed_lines: Collection[int]) -> list[Statement]:
-    """List the statements of which no line ran. Raises only `Unmeasurable`."""
+def statements_for_tests(source: bytes) -> list[Statement]:
+    """Raises only `Unmeasurable`."""
     text = decode(source)
-    unrun = []
+    statements = []
     for node in _expected_to_run(parse(text).body, text.split("\n")):
-        if any(line in executed_lines for line in range(node.lineno, _end_of(node) + 1)):
-            continue
         # What a compound statement holds is listed apart.
-        last_line = node.lineno if _blocks_of(node) else _end_of(node)
-        unrun.append(Statement(node.lineno, last_line))
-    return unrun
+        last_line = (
+            max(map(_end_of, header_of(node)), default=node.lineno) if blocks_of(node) else _end_of(node)
+        )
+        statements.append(Statement(node.lineno, last_line, node.col_offset))
+    return statements
 
 
 def _expected_to_run(block: Sequence[ast.stmt], lines: list[str]) -> Iterator[ast.stmt]:
     for node in block:
-        blocks = _blocks_of(node)
+        blocks = blocks_of(node)
         own_end = max(node.lineno, blocks[0][0].lineno - 1) if blocks else _end_of(node)
         if _does_something(node) and not _is_excluded(lines[node.lineno - 1 : own_end]):
             yield node
@@ -48,15 +49,6 @@ def _expected_to_run(block: Sequence[ast.stmt], lines: list[str]) -> Iterator[as
             if not _is_excluded(lines[header_start - 1 : _start_of(inner[0]) - 1]):
                 yield from _expected_to_run(inner, lines)
             header_start = _end_of(inner[-1]) + 1
-
-
-def _blocks_of(node: ast.stmt) -> list[list[ast.stmt]]:
-    """Return the blocks of a compound statement, in the order of the source."""
-    clauses = [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]
-    blocks = [getattr(node, "body", [])]
-    blocks += [clause.body for clause in clauses]
-    blocks += [getattr(node, "orelse", []), getattr(node, "finalbody", [])]
-    return [block for block in blocks if block]
 
 
 def _does_something(node: ast.stmt) -> bool:
@@ -76,5 +68,5 @@ def _start_of(node: ast.stmt) -> int:
     return decorators[0].lineno if decorators else node.lineno
 
 
-def _end_of(node: ast.stmt) -> int:
+def _end_of(node: ast.stmt | ast.expr) -> int:
     return node.end_lineno or node.lineno

@@ -20,8 +20,13 @@ from reviewer.runners.workspace import Workspace, checked_out, scratch_workspace
 _INJECTED = {
     "redirect.py": "sitecustomize.py",
     "probe.py": "reviewer_probe.py",
+    "rewriting.py": "reviewer_rewriting.py",
+    "memory.py": "reviewer_memory.py",
     "tracing.py": "reviewer_tracing.py",
+    "tracing_plugin.py": "reviewer_tracing_plugin.py",
+    "screening_plugin.py": "reviewer_screening_plugin.py",
 }
+_MUTANT_BYTES = 4 * 2**30
 
 
 @contextmanager
@@ -66,6 +71,12 @@ def empty_workspace(environ: Mapping[str, str]) -> Iterator[Workspace]:
             "REVIEWER_CHECKOUT": str(place.checkout),
         }
         yield replace(place, environ=variables)
+
+
+def confined(place: Workspace) -> Workspace:
+    """Prepare a workspace for code with wrong logic."""
+    temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(place.new_folder()))
+    return replace(place, environ={**place.environ, **temporary, "REVIEWER_MAX_BYTES": str(_MUTANT_BYTES)})
 
 
 def _ignored_by_working_copy(repository: Repository) -> dict[Path, set[str]]:

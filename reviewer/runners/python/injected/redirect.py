@@ -127,6 +127,20 @@ def _watch_for_leaks() -> None:
                     _note_loaded(vars(module).get("__file__"))
 
 
+def _limit_memory_and_files(size: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+    from contextlib import suppress
+
+    for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+        soft, hard = resource.getrlimit(kind)
+        if soft == resource.RLIM_INFINITY or soft > size:
+            # macOS refuses a limit below the address space that a process starts with.
+            with suppress(ValueError):
+                resource.setrlimit(kind, (size, hard))
+
+
 def _run_the_hidden_sitecustomize() -> None:
     here = os.path.dirname(__file__)
     spec = machinery.PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != here])
@@ -140,6 +154,8 @@ def _run_the_hidden_sitecustomize() -> None:
 if __name__ == "sitecustomize" and CHECKOUT:
     _redirect()
     _watch_for_leaks()
+    if "REVIEWER_MAX_BYTES" in os.environ:
+        _limit_memory_and_files(int(os.environ["REVIEWER_MAX_BYTES"]))
     if "REVIEWER_TRACING" in os.environ:
         __import__("reviewer_tracing").start(os.environ["REVIEWER_TRACING"])
     if "REVIEWER_UNITTEST" in os.environ:

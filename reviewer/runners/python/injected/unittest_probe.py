@@ -76,6 +76,9 @@ class Probe:
         self._file = open(os.path.join(folder, f"events-{os.getpid()}.jsonl"), "ab", 0)  # noqa: SIM115
         self._encode = json.JSONEncoder().encode
         self.is_running = False
+        self._tracer = getattr(sys.modules.get("reviewer_tracing"), "tracer", None)
+        if self._tracer:
+            self._tracer.follow_tests()
         # Tests that an option of the runner took out.
         self.deselected: list[Any] = []
         # By `id()`, since equal tests may differ, and a suite lets go of each test that it has run.
@@ -102,7 +105,9 @@ class Probe:
         is_whole_run = self._orders["paths"] is None and self._orders["tests"] is None
         if (is_whole_run or self._orders["with_canaries"]) and _canary_survives():
             self.write("canary-survived")
-        result.failfast = False
+        result.failfast = self._orders["is_for_mutant"]
+        if self._tracer:
+            self._tracer.end_imports()
         self._watch(result)
 
     def end(self) -> None:
@@ -167,7 +172,7 @@ class Probe:
         add_error = result.addError
         result.addError = on_error
         _listen(result, "startTest", self._report_start)
-        _listen(result, "stopTest", lambda test: self.write("ended"))
+        _listen(result, "stopTest", self._report_end)
         _listen(result, "addSuccess", lambda test: self._report(test, "passed"))
         _listen(result, "addFailure", self._report_failure)
         _listen(result, "addSubTest", lambda test, subtest, err: self._report_failure(test, err))
@@ -191,6 +196,13 @@ class Probe:
 
     def _report_start(self, test: Any) -> None:
         self.write("started", name=self._concerned(test)[0].id)
+        if self._tracer:
+            self._tracer.begin_test()
+
+    def _report_end(self, test: Any) -> None:
+        if self._tracer:
+            self._tracer.end_test(self._concerned(test)[0].id)
+        self.write("ended")
 
     def _report(self, test: Any, outcome: str, message: str = "") -> None:
         for concerned in self._concerned(test):
