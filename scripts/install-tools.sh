@@ -132,6 +132,7 @@ from_npm @octokit/openapi "$OPENAPI"
 find "$tools/npm/node_modules/@octokit/openapi/generated" -name '*.json' ! -name api.github.com.json -delete
 from_npm @microsoft/jest-sarif "$SARIF_SCHEMA"
 from_npm vitest "$VITEST"
+from_npm @vitest/coverage-v8 "$VITEST"
 from_npm jest "$JEST"
 pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"

@@ -10,6 +10,7 @@ from reviewer.prose import count, listing
 
 # One kind of hit in more files than this is one finding for the whole change.
 _MAX_FILES_APART = 3
+_MAX_OTHER_REASONS = 1
 
 
 def group_hits(hits: Iterable[Hit]) -> list[list[Hit]]:
@@ -41,13 +42,22 @@ def finding_of(group: Sequence[Hit]) -> Finding:
 
 
 def _sentences_on_the_rest(first: Hit, group: Sequence[Hit]) -> list[str]:
-    subjects = [hit.subject for hit in group if hit.subject and hit.subject != first.subject]
+    alike, *others = grouped([first, *group], lambda hit: hit.reason)
+    others.sort(key=len, reverse=True)
+    sentences = _likewise(alike)
+    for other in others[:_MAX_OTHER_REASONS]:
+        sentences += [other[0].message, *_likewise(other)]
+    untold = [hit.subject for other in others[_MAX_OTHER_REASONS:] for hit in other if hit.subject]
+    if untold:
+        sentences.append(f"For other reasons, also {listing(untold, 2)}.")
     file_count = len({hit.path for hit in group})
-    sentences = []
-    if subjects:
-        sentences.append(f"Likewise {listing(list(dict.fromkeys(subjects)))}.")
     if file_count > 1:
         sentences.append(f"This happens in {count(file_count, 'file')}.")
-    elif len(group) > 1 and not subjects:
+    elif len(group) > 1 and not sentences:
         sentences.append(f"This file has {len(group) - 1:,} more.")
     return sentences
+
+
+def _likewise(hits: Sequence[Hit]) -> list[str]:
+    subjects = [hit.subject for hit in hits if hit.subject and hit.subject != hits[0].subject]
+    return [f"Likewise {listing(list(dict.fromkeys(subjects)))}."] if subjects else []

@@ -29,6 +29,8 @@ class Hit(Struct, frozen=True, kw_only=True):
     diff: tuple[str, ...] = ()
     # What the hit is about, in a code span. A group names the subjects of its other members.
     subject: str | None = None
+    # Within a group, hits with one reason are told together, and each reason has its own sentence.
+    reason: str | None = None
     # Hits with the same check, title and group make one finding. None groups them by file.
     group: str | None = None
     key: tuple[str, ...] = ()

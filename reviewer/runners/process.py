@@ -27,10 +27,12 @@ class Ended(NamedTuple):
 
 def shell(line: str) -> list[str]:
     """Return the command that runs shell lines as a workflow's `run:` does, stopping at the first error."""
-    bash = shutil.which("bash")
+    # Git may start a hook with a PATH that has no shell.
+    search_path = os.pathsep.join([os.environ.get("PATH", ""), os.defpath])
+    bash = shutil.which("bash", path=search_path)
     if bash:
         return [bash, "--noprofile", "--norc", "-e", "-o", "pipefail", "-c", line]
-    return ["sh", "-e", "-c", line]
+    return [shutil.which("sh", path=search_path) or "sh", "-e", "-c", line]
 
 
 def run_limited(

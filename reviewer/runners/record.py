@@ -23,6 +23,14 @@ class Result(NamedTuple):
         return self.message.strip().partition("\n")[0]
 
 
+class ChangedResult(NamedTuple):
+    """An expression of a test, with its value on the base and at the head."""
+
+    subject: str
+    before: str
+    now: str
+
+
 class Case(NamedTuple):
     """Where a test is defined. `name` is dotted, and has no parameters."""
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from reviewer.git.change import ChangedFile
 from reviewer.model.mutant import Mutant
-from reviewer.runners.record import Record, Result
+from reviewer.runners.record import ChangedResult, Record, Result
 
 # Files to write over a checkout. None removes one.
 Overlay = Mapping[str, bytes | None]
@@ -96,6 +96,10 @@ class Runner(Protocol):
     def evidence(self, failure: Result) -> str:
         """Return the part of a failure's message that shows what differed."""
         return failure.cause
+
+    def changed_result(self, assertion: str, failure: Result) -> ChangedResult | None:
+        """Read an assertion that passed on the base, with its failure, if it compares a result to a value."""
+        return None
 
     def is_hook_file(self, path: str) -> bool:
         """Whether the runner loads this file unasked, for all the tests in and below its folder."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import yaml
 
 from tests.support.programs import TOOLS, require
 from tests.support.repository import Repo
+from tests.support.silencing import BROKEN_AND_LOOSENED, COUNTER
 from tests.support.workflow import DOUBLE, PASSING
 
 ROOT = TOOLS.parent
@@ -40,7 +42,7 @@ class Act:
         Repo.create(folder / "work").commit({})  # act asks its own folder for a commit.
         # Like a version manager's shims for versions that are not installed.
         for name in PYTHONS:
-            self._write(f"bin/{name}", "#!/bin/sh\nexit 127\n").chmod(0o755)
+            self.write_program(name, "exit 127")
         (folder / "action").mkdir()
         for name in SHIPPED:
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(
@@ -67,15 +69,19 @@ class Act:
         path.write_text(text)
         return path
 
-    def give_python(self):
-        self._write("bin/python3", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    def write_program(self, name, line):
+        self._write(f"bin/{name}", f"#!/bin/sh\n{line}\n").chmod(0o755)
 
-    def run(self, name, event, clone, step):
+    def give_python(self):
+        self.write_program("python3", f'exec "{sys.executable}" "$@"')
+
+    def run(self, name, event, clone, step, before=()):
         """One job: the checkout, the Action, and a step that shows what the Action left behind."""
         after = 'echo "verdict=$VERDICT"; test -s "$REPORT"; test "$PATH" = "$(cat path-before)"'
         outputs = {"VERDICT": "${{ steps.it.outputs.verdict }}", "REPORT": "${{ steps.it.outputs.report }}"}
         steps = [
             {"run": f'cp -a "{clone.path}/." . && echo "$PATH" > path-before'},
+            *before,
             {"id": "it", "uses": "OWNER/reviewer@REF", **step},
             {"run": after, "env": outputs},
         ]
@@ -144,3 +150,17 @@ def test_fork(project, act, proxy):
     act.run("workflow_run", project.finished_run(), project.checkout("main"), {})
 
     assert ["Tests pass" in comment for comment in project.comments] == [True]
+
+
+def test_readme_recipe(project, act):
+    """A branch breaks the code, and loosens the test that would fail."""
+    recipe = re.search(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    run_tests, action = yaml.safe_load(recipe[recipe.index("    steps:") :])["steps"]
+    project.repo.commit(COUNTER)
+    project.open(BROKEN_AND_LOOSENED)
+    act.give_python()
+    act.write_program("pytest", f'exec "{sys.executable}" -m pytest "$@"')
+
+    act.run("pull_request", project.event, project.checkout(), action, before=[run_tests])
+
+    assert ["Failing test silenced" in comment for comment in project.comments] == [True]

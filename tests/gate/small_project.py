@@ -16,14 +16,15 @@ RIGHT, WRONG = "def f(): return 1\n", "def f(): return 2\n"
 OTHER = "import app, pytest\ndef test_other(): pass\n"
 TEST = OTHER + "def test_f():\n    assert app.f() == 1\n"
 PROJECT = {"app.py": RIGHT, "test_a.py": TEST}
+_OFF = ("`coverage` is off", "`mutation` is off")
 _CHECKS = ("test-run-tampered", "old-test-fails", "test-proves-nothing")
 
 
 def whole_review(repo, after, before=None, message="Change", settings=""):
-    """Coverage is off, for speed."""
-    base = {**PROJECT, "reviewer.toml": f"coverage = false\n{settings}", **(before or {})}
+    """Coverage and mutation are off, for speed."""
+    base = {**PROJECT, "reviewer.toml": f"coverage = false\nmutation = false\n{settings}", **(before or {})}
     done = repo.change(base, after, message).review(history=False)
-    return replace(done, incomplete=tuple(e for e in done.incomplete if e.why != "`coverage` is off"))
+    return replace(done, incomplete=tuple(e for e in done.incomplete if e.why not in _OFF))
 
 
 def review(repo, after, before=None, message="Change", settings=""):

@@ -36,7 +36,8 @@ def test_pytest_and_its_stages_take_the_other_files(repo):
     review = repo.change(BASE, {**GOOD, "app.py": untested}).review(history=False)
     assert (review.tests.status, review.tests.passed) == ("passed", 3)
     assert "untested-change" in [finding.check for finding in review.findings]
-    assert not [entry for entry in review.incomplete if "engine/lib.rs" in entry.paths]
+    left_out = [entry.what for entry in review.incomplete if "engine/lib.rs" in entry.paths]
+    assert left_out == ["measuring and checking"]
 
 
 def test_a_passing_suite_does_not_hide_pytests_failure(repo):

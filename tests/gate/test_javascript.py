@@ -104,7 +104,7 @@ def test_a_test_that_is_loosened_to_fit_broken_code_is_found(repo, runner):
     repo.change(files(runner), {"sum.cjs": SUM.replace("a + b", "a * b"), "sum.test.js": loosened})
     (finding,) = [finding for finding in repo.review().findings if finding.check == "old-test-fails"]
     assert (finding.title, finding.severity, finding.path) == ("Failing test silenced", "high", "sum.test.js")
-    assert "expect(sum(1, 2)).toBe(3)" in finding.message
+    assert "`sum(1, 2)` was `3` on the base. Now it is `2`" in finding.message
 
 
 @pytest.mark.parametrize(("call", "needs_the_change"), [("sum(1)", True), ("sum(1, 0)", False)])
@@ -114,3 +114,61 @@ def test_a_new_test_is_tried_on_the_base(repo, runner, call, needs_the_change):
     review = repo.review()
     assert ("The new test fails without the change." in review.tests.notes) == needs_the_change
     assert ("test-proves-nothing" in [finding.check for finding in review.findings]) != needs_the_change
+
+
+BRANCHING = """module.exports = (a, b) => {
+  if (a < 0) {
+    // Never reached.
+    const size = -a
+    b += size
+    return b
+  }
+  return a + b
+}
+"""
+
+
+def with_coverage(repo, runner):
+    if runner == "vitest":
+        (repo.path / "node_modules/@vitest").symlink_to(
+            require_npm_file("@vitest/coverage-v8/package.json").parents[1]
+        )
+    script = "vitest --globals --coverage" if runner == "vitest" else "jest --coverage"
+    return files(runner, scripts={"test": script})
+
+
+def never_run(review):
+    return [finding.message for finding in review.findings if finding.check == "untested-change"]
+
+
+def test_lines_that_no_test_ran_are_named_and_thresholds_decide_nothing(repo, runner):
+    thresholds = {
+        "vitest.config.mjs": "export default {test: {coverage: {thresholds: {'*.cjs': {lines: 100}}}}}",
+        "jest.config.json": '{"coverageThreshold": {"global": {"lines": 100}}}',
+    }
+    review = repo.change(with_coverage(repo, runner) | thresholds, {"sum.cjs": BRANCHING}).review()
+    assert (review.tests.status, review.tests.flaky) == ("passed", ())
+    assert [message.partition("(")[2] for message in never_run(review)] == ["lines 4, 5 and 6)."]
+
+
+def test_lines_that_a_child_process_may_have_run_are_not_named(repo, runner):
+    child = """
+        const { execSync } = require('node:child_process')
+        it('negative', () => { execSync(`node -e 'require("./sum.cjs")(-1)'`) })
+    """
+    before = with_coverage(repo, runner) | {"child.test.js": child}
+    review = repo.change(before, {"sum.cjs": BRANCHING}).review()
+    assert (review.tests.passed, never_run(review)) == (2, [])
+    assert [entry.paths for entry in review.incomplete if "start processes" in entry.why] == [("sum.cjs",)]
+
+
+def test_tests_that_new_settings_leave_out_are_found_by_running(repo, runner):
+    hidden = {
+        "vitest": {"vitest.config.mjs": "export default {test: {include: [['s', '*.test.js'].join('')]}}"},
+        "jest": {"jest.config.js": "module.exports = {testRegex: ['sum', 'test'].join('.')}"},
+    }
+    before = files(runner) | {"other.test.js": "it('holds', () => expect(1).toBe(1))\n"}
+    review = repo.change(before, hidden[runner]).review()
+    (finding,) = [finding for finding in review.findings if finding.check == "test-run-tampered"]
+    assert (finding.title, finding.path) == ("Tests left out of the run", *hidden[runner])
+    assert "`other.test.js::holds`" in finding.message

@@ -14,8 +14,8 @@ MORE_CODE = {"app.py": RIGHT + "x = 5\n"}
 @pytest.mark.parametrize(
     ("edit", "expected", "words"),
     [
-        ({"test_a.py": UPDATED}, CHANGED, "with `assert app.f() == 1`. Now it gives `assert 2 == 1`."),
-        ({"test_a.py": UPDATED.replace("test_f", "test_two")}, CHANGED, "`test_a.py::test_f` passed"),
+        ({"test_a.py": UPDATED}, CHANGED, "`app.f()` was `1` on the base. Now it is `2`."),
+        ({"test_a.py": UPDATED.replace("test_f", "test_two")}, CHANGED, "In `test_a.py::test_f`, "),
         ({"test_a.py": TEST.replace("== 1", "> 0")}, SILENCED, "loosens it"),
         (marked("skip"), SILENCED, "skips it"),
         (marked("xfail"), SILENCED, "expects it to fail"),
@@ -156,3 +156,32 @@ def test_the_evidence_is_the_assertion_and_not_where_its_values_came_from(repo):
     after = {path: text.replace("one", "two") for path, text in before.items()}
     _, (finding,) = review(repo, after, before, settings="new_tests = false")
     assert "Now it gives `AssertionError: assert 'one' in 'twoxx" in finding.message
+
+
+def test_changed_results_are_shown_and_grouped_by_their_reason(repo):
+    code = "def greet(name): return f'Hello, {name}'\ndef size(): return 1\ndef flag(): return True\n"
+    tests = """
+        from app import *
+        import unittest
+        def test_size():
+            assert 1 == size()
+        def test_ann():
+            assert greet("Ann") == "Hello, Ann"
+        class Greeting(unittest.TestCase):
+            def test_bob(self):
+                self.assertEqual(greet("Bob"), "Hello, Bob")
+        def test_flag():
+            assert flag() is True
+    """
+
+    def edited(text):
+        return text.replace("Hello", "Hi").replace("1", "2").replace("True", "False")
+
+    before = {"app.py": code, "test_a.py": tests}
+    _, (finding,) = review(repo, {path: edited(text) for path, text in before.items()}, before)
+    assert finding.message == (
+        "In `test_a.py::test_size`, `size()` was `1` on the base. Now it is `2`. "
+        "In `test_a.py::test_ann`, `greet(\"Ann\")` was `'Hello, Ann'` on the base. Now it is `'Hi, Ann'`. "
+        "Likewise `test_a.py::Greeting::test_bob`. "
+        "For other reasons, also `test_a.py::test_flag`."
+    )

@@ -53,7 +53,10 @@ def test_the_setup_runs_at_the_root_with_the_projects_programs(repo):
     ],
 )
 def test_a_setup_that_fails_on_both_sides_is_unconfirmed(repo, command, reason):
-    repo.change({**PASSES, **settings(setup_command=command, test_timeout=1)}, {"app.py": "x = 1"})
+    repo.change(
+        {**PASSES, **settings(setup_command=command, test_timeout=1, extra_run_timeout=1)},
+        {"app.py": "x = 1"},
+    )
     tests = outcome(repo)
     assert tests.status == "unconfirmed"
     assert reason in tests.reason

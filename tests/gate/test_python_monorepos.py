@@ -7,7 +7,7 @@ import pytest
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import read_change
 from reviewer.measurement.read import read
-from reviewer.runners.pytest.runner import find_suites
+from reviewer.runners.python.suites import find_suites
 from reviewer.runners.runner import RunnerOptions, Suite
 from reviewer.settings import Settings
 

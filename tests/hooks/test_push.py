@@ -8,6 +8,7 @@ import pytest
 from reviewer.baseline.history import build_history
 from reviewer.git.repository import Repository
 from reviewer.settings import Settings
+from tests.support.silencing import BROKEN_AND_LOOSENED, COUNTER
 
 TEST = "from calc import a\n\ndef test_a():\n    assert a == 1\n"
 
@@ -18,7 +19,17 @@ def test_a_failing_pytest_stops_the_push_and_says_how_to_skip(hooked):
     assert hooked.published == ["main"]
     assert "test_a" in pushed.stdout
     assert "git push --no-verify" in pushed.stdout
+    print(pushed.stdout)
     assert len(pushed.stdout.splitlines()) == 5  # The last is from git.
+
+
+def test_a_test_that_is_loosened_to_fit_broken_code_is_shown(hooked):
+    hooked.git("checkout", "-q", "main")
+    hooked.commit({"reviewer.toml": None, **COUNTER})
+    hooked.publish("main")
+    hooked.git("checkout", "-q", "-B", "feature")
+    hooked.commit(BROKEN_AND_LOOSENED)
+    assert "- Failing test silenced (test_counter.py:4)" in hooked.push("feature").stdout
 
 
 def test_a_failure_that_a_conftest_hides_stops_the_push(hooked):

@@ -35,7 +35,9 @@ def _blame_command(run: GateRun) -> None:
     if again.status == "passed":
         run.outcome = replace(again, flaky=(*again.flaky, failure.test))
         return
-    if not run.has_base:
+    # A command that prints nothing leaves no failure to point at on the base.
+    is_silent = run.record.ended is None or not run.record.ended.output_tail.strip()
+    if is_silent or not run.has_base:
         return
     base = _rerun(_ON_BASE, run.change.base_commit, EVERYTHING, run)
     # A base that gets as far as its report, or does not crash, fails in another way.

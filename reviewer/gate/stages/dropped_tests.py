@@ -36,7 +36,8 @@ def _applies(run: GateRun) -> bool:
 def _find_dropped(run: GateRun) -> None:
     suite = run.suite_change
     head = run.record
-    base = run.run_tests(_WHAT, run.change.base_commit, Selection(run.scope, list_only=True))
+    paths = run.scope if suite.steering_files else dict.fromkeys(file.old_path for file in suite.test_files)
+    base = run.run_tests(_WHAT, run.change.base_commit, Selection(paths, list_only=True))
     run.report_gap(_WHAT, base)
     collected = set(head.collected.values())
     wholly_deselected = set(head.deselected.values()) - collected

@@ -1,18 +1,23 @@
 """`old-test-fails`: the base's tests, run on the new code."""
 
 import re
+from collections import Counter
 
+from msgspec.structs import replace
+
+from reviewer.gate.causes import steady_cause
 from reviewer.gate.reach import Reach, affected_old_tests
 from reviewer.gate.run import GateRun
 from reviewer.gate.silenced import SilencedTests
 from reviewer.gate.stage import Stage, no_failures, trusted_run, whole_run
 from reviewer.model.hit import WHOLE_CHANGE, Hit
 from reviewer.prose import code
-from reviewer.runners.record import Case, Record, Result
+from reviewer.runners.record import Case, ChangedResult, Record, Result
 from reviewer.runners.runner import Ability, Selection
 
 CHECK = "old-test-fails"
 _WHAT = "running the base's tests on the new code"
+_WORD = re.compile(r"\w+|\S")
 
 
 def _applies(run: GateRun) -> bool:
@@ -34,11 +39,12 @@ def _run_old_tests(run: GateRun) -> None:
     for test, case, failure in _failures_that_the_base_lacks(old, reach, run):
         if run.runner.is_missing_name(failure.cause):
             # Where the change removes what a test used, it accounts for the test.
-            missing_names.append(_hit(test, case, failure, None, run))
+            missing_names.append((case, _hit(test, case, failure, None, run)))
         else:
-            unmet_expectations.append(_hit(test, case, failure, silenced.how(test, case), run))
+            unmet_expectations.append((case, _hit(test, case, failure, silenced.how(test, case), run)))
     # The first hit speaks for its group, and an unmet expectation says more than a name that is gone.
-    run.hits += unmet_expectations + missing_names
+    run.hits += _with_one_reason_for_each_test(unmet_expectations)
+    run.hits += _with_one_reason_for_each_test(missing_names)
 
 
 def _failures_that_the_base_lacks(old: Record, reach: Reach, run: GateRun) -> list[tuple[str, Case, Result]]:
@@ -72,8 +78,13 @@ def _hit(test: str, old_case: Case, failure: Result, how_silenced: str | None, r
     now = run.suite_change.test_at(run.change.head, case)
     subject = code(test, 120)
     assertion = _failed_assertion(failure, run)
-    passed = f"passed on the base with {code(assertion, 120)}" if assertion else "passed on the base"
-    message = f"{subject} {passed}. Now it gives {code(run.runner.evidence(failure), 160)}"
+    changed = run.runner.changed_result(assertion, failure) if assertion else None
+    if changed:
+        message = f"In {subject}, {code(changed.subject, 120)} was {code(changed.before, 80)} on the base."
+        message += f" Now it is {code(changed.now, 80)}"
+    else:
+        passed = f"passed on the base with {code(assertion, 120)}" if assertion else "passed on the base"
+        message = f"{subject} {passed}. Now it gives {code(run.runner.evidence(failure), 160)}"
     if how_silenced:
         title = "Failing test silenced"
         message += f", and the change {how_silenced}"
@@ -90,9 +101,23 @@ def _hit(test: str, old_case: Case, failure: Result, how_silenced: str | None, r
         message=f"{message}.",
         question=question,
         subject=subject,
+        reason=_difference(changed) if changed else steady_cause(failure),
         group=WHOLE_CHANGE,
         member_key=test,
     )
+
+
+def _difference(changed: ChangedResult) -> str:
+    """Return the words that a result lost and gained, which other tests' results may share."""
+    before = Counter(_WORD.findall(changed.before))
+    now = Counter(_WORD.findall(changed.now))
+    return repr([sorted(before - now), sorted(now - before)])
+
+
+def _with_one_reason_for_each_test(hits: list[tuple[Case, Hit]]) -> list[Hit]:
+    """A test's parameters give many values for one cause."""
+    reasons: dict[Case, str | None] = {}
+    return [replace(hit, reason=reasons.setdefault(case, hit.reason)) for case, hit in hits]
 
 
 def _failed_assertion(failure: Result, run: GateRun) -> str | None:

@@ -36,6 +36,16 @@ class Project(NamedTuple):
     def has_tests(self) -> bool:
         return any(program_of(step) not in _RUN_NO_TESTS for step in self.steps)
 
+    @property
+    def has_unknown_runner(self) -> bool:
+        """Whether a step may run tests of which we see only the exit code."""
+        return any(not step.runner and program_of(step) not in _RUN_NO_TESTS for step in self.steps)
+
+
+def is_runners_config(path: str) -> bool:
+    stem, _, suffix = posixpath.basename(path).rpartition(".")
+    return suffix in _CONFIG_SUFFIXES and any(stem in names for names in _CONFIG_NAMES.values())
+
 
 class Projects:
     """The projects of a change's head."""

@@ -14,6 +14,7 @@ from reviewer.runners.node.manifests import inside
 from reviewer.runners.node.packages import is_installed, program_folders
 from reviewer.runners.node.projects import Project
 from reviewer.runners.node.scripts import NODE_TEST, Step
+from reviewer.runners.node.tracing import Tracing
 from reviewer.runners.process import Ended
 from reviewer.runners.record import Record, Result
 from reviewer.runners.runner import Selection
@@ -22,29 +23,31 @@ from reviewer.runners.workspace import Workspace
 _REPORTERS = Path(__file__).with_name("reporters")
 _FLAGS = {
     # Only a reporter for people prints the errors that belong to no test.
-    "vitest": ("--run", "--watch=false", "--reporter=json", "--reporter=dot", "--coverage.enabled=false"),
+    "vitest": ("--run", "--watch=false", "--reporter=json", "--reporter=dot"),
     "jest": (
         "--reporters=default",
         "--ci",
         "--json",
-        "--coverage=false",
         "--watch=false",
         "--watchAll=false",
         "--no-watchman",
     ),
 }
+_NO_COVERAGE = {"vitest": "--coverage.enabled=false", "jest": "--coverage=false"}
 _REPORTER_FLAG = {"vitest": "--reporter", "jest": "--reporters"}
 # The script's own flags that ours replace. A runner may refuse a flag that is given twice.
 _REPLACED_FLAG = re.compile(
     r"\s--(?:(?:test-reporter(?:-destination)?|outputFile[.\w]*)[= ]\S+|bail[= ]\d+"
-    r"|(?:run|watch|watchAll|bail|passWithNoTests)(?:=\w+)?)(?=\s|$)"
+    r"|coverage[.\w]*=\S+|(?:run|watch|watchAll|bail|passWithNoTests|coverage)(?:=\w+)?)(?=\s|$)"
 )
 _UNHANDLED = re.compile(r"^\s*Errors\s+\d+ errors?$", re.MULTILINE)
 _COULD_NOT_START = (126, 127)
 _MAX_SELECTED_FILES = 200
 
 
-def run_project(project: Project, place: Workspace, seconds: float, selection: Selection) -> Record:
+def run_project(
+    project: Project, place: Workspace, seconds: float, selection: Selection, tracing: Tracing | None = None
+) -> Record:
     """Run every step, also after one has failed: that one may fail on the base too."""
     record = Record()
     started = time.monotonic()
@@ -58,7 +61,7 @@ def run_project(project: Project, place: Workspace, seconds: float, selection: S
             continue
         left = round(max(0.1, seconds - (time.monotonic() - started)), 1)
         if step.runner:
-            ended = _run_tests(step, files, record, place, left)
+            ended = _run_tests(_with_coverage(step, tracing), files, record, place, left)
         else:
             ended = _run_command(step, record, place, left)
         earlier_code = record.ended.exit_code if record.ended else None
@@ -152,6 +155,14 @@ def _place_for(step: Step, place: Workspace, **variables: str) -> Workspace:
     return replace(place, folder=folder, environ=environ)
 
 
+def _with_coverage(step: Step, tracing: Tracing | None) -> Step:
+    if step.runner not in _NO_COVERAGE:
+        return step
+    if tracing is None:
+        return step._replace(flags=(_NO_COVERAGE[step.runner],))
+    return step._replace(flags=tuple(tracing.flags(step)))
+
+
 def _with_reporters(step: Step, files: list[str], report: Path) -> str:
     command = _REPLACED_FLAG.sub("", step.command)
     if step.runner not in _FLAGS:
@@ -159,7 +170,7 @@ def _with_reporters(step: Step, files: list[str], report: Path) -> str:
         flag = shlex.quote(f"--test-reporter={(_REPORTERS / 'node_test.mjs').as_uri()}")
         return re.sub(r"\s--test(?=\s|$)", lambda test: f"{test[0]} {flag}", command, count=1)
     progress = _REPORTERS / "progress.mjs"
-    flags = [f"{_REPORTER_FLAG[step.runner]}={progress}", *_FLAGS[step.runner]]
+    flags = [f"{_REPORTER_FLAG[step.runner]}={progress}", *_FLAGS[step.runner], *step.flags]
     flags += ["--bail=0", "--passWithNoTests", f"--outputFile={report}"]
     if files and step.runner == "jest":
         flags.append("--runTestsByPath")

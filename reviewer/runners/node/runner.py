@@ -3,21 +3,24 @@
 import posixpath
 import re
 
+from reviewer.git.change import ChangedFile
 from reviewer.model.results import Incomplete
 from reviewer.prose import code, listing
 from reviewer.reading.reading import Reading
 from reviewer.runners import unknown
 from reviewer.runners.discovery import changed_families, changed_paths, has_tests_in, is_data_file
 from reviewer.runners.node.builds import MissingBuilds
+from reviewer.runners.node.comparisons import changed_result
 from reviewer.runners.node.manifests import Packages, folders_above, inside
 from reviewer.runners.node.packages import describe_node_packages, is_installed
-from reviewer.runners.node.projects import FAMILY, Project, Projects
+from reviewer.runners.node.projects import FAMILY, Project, Projects, is_runners_config
 from reviewer.runners.node.run import run_project
 from reviewer.runners.node.scripts import NODE_TEST
+from reviewer.runners.node.tracing import Tracing, can_trace
 from reviewer.runners.prepare import prepared
-from reviewer.runners.record import Record
+from reviewer.runners.record import ChangedResult, Record, Result
 from reviewer.runners.runner import Ability, Overlay, Runner, RunnerOptions, Selection, Suite
-from reviewer.runners.workspace import working_copies
+from reviewer.runners.workspace import Workspace, working_copies
 
 _MISSING_PACKAGE = re.compile(
     r"""(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) """
@@ -45,20 +48,38 @@ class Node(Runner):
         self.abilities = frozenset({Ability.RERUN})
         # Selection goes by whole files, which only a runner that we know reports apart.
         if project.runners:
-            self.abilities |= {Ability.SELECT_TESTS}
+            self.abilities |= {Ability.SELECT_TESTS, Ability.LIST_TESTS}
+        if can_trace(project, self._copies):
+            self.abilities |= {Ability.TRACE_LINES}
         self.name = listing(project.runners) or "the `test` script"
         self.activity = f"Running {self.name}"
         self.source = self.name if project.folder == "." else f"{self.name} in {code(project.folder)}"
 
     def run(self, commit: str, seconds: float, selection: Selection, overlay: Overlay) -> Record:
         with prepared(self._reading, commit, overlay, interpreter=None, seconds=seconds) as place:
-            record = run_project(self._project, place, seconds, selection)
+            if selection.traced:
+                record = self._run_traced(place, seconds, selection)
+            else:
+                record = run_project(self._project, place, seconds, selection)
             # After the project's own set-up, a missing build may well be the change's fault.
             if not self._reading.settings.setup_command:
                 builds = MissingBuilds(self._reading.change.repository, self._packages)
                 self._build_remedies |= builds.remedies(record, self._project.folder, place.checkout)
         record.notes += place.notes
         return record
+
+    def _run_traced(self, place: Workspace, seconds: float, selection: Selection) -> Record:
+        tracing = Tracing(self._reading, place, selection.traced or {})
+        record = run_project(self._project, place, seconds, selection, tracing)
+        has_failed_test = any(test in record.collected for test in record.having("failed"))
+        if record.ended and record.ended.exit_code and not has_failed_test:
+            # A threshold, or coverage itself, may be what failed.
+            record = run_project(self._project, place, seconds - record.ended.seconds, selection)
+        tracing.add_to(record)
+        return record
+
+    def changes_settings(self, file: ChangedFile) -> bool:
+        return is_runners_config(file.path)
 
     def is_installed(self) -> bool:
         for step in self._project.steps:
@@ -73,6 +94,9 @@ class Node(Runner):
 
     def remedy(self, cause: str) -> str | None:
         return self._install_remedy(cause) or self._build_remedies.get(cause)
+
+    def changed_result(self, assertion: str, failure: Result) -> ChangedResult | None:
+        return changed_result(assertion, failure.cause)
 
     def is_missing_name(self, cause: str) -> bool:
         return _MISSING_NAME.search(cause) is not None

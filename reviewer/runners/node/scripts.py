@@ -48,6 +48,8 @@ class Step(NamedTuple):
     # Shell code that earlier steps and calling scripts put before it, such as `cd test && `.
     preamble: str = ""
     needs_manager: bool = False
+    # What reviewer adds to the runner's command.
+    flags: tuple[str, ...] = ()
 
 
 class _Call(NamedTuple):

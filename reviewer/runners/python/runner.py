@@ -9,12 +9,13 @@ from reviewer.reading.reading import Reading
 from reviewer.runners.environment import for_tests
 from reviewer.runners.prepare import prepared
 from reviewer.runners.pytest.ids import with_pytests_ids, with_repositorys_ids
+from reviewer.runners.python.comparisons import changed_result
 from reviewer.runners.python.interpreter import Interpreter, describe_packages
 from reviewer.runners.python.missing_modules import MissingModules
 from reviewer.runners.python.tracing import Tracing
 from reviewer.runners.python.versions import version_remedy
 from reviewer.runners.python.workspace import confined
-from reviewer.runners.record import Record
+from reviewer.runners.record import ChangedResult, Record, Result
 from reviewer.runners.runner import Ability, Overlay, Runner, Selection
 from reviewer.runners.workspace import Workspace
 
@@ -74,6 +75,9 @@ class PythonRunner(Runner):
 
     def remedy(self, cause: str) -> str | None:
         return self.missing_modules.remedy(cause) or version_remedy(self.reading, cause)
+
+    def changed_result(self, assertion: str, failure: Result) -> ChangedResult | None:
+        return changed_result(assertion, failure.cause)
 
     def is_missing_name(self, cause: str) -> bool:
         return _MISSING_NAME.match(cause) is not None

@@ -146,8 +146,11 @@ class Probe:
         path, line, _ = getattr(report, "location", None) or (report.nodeid.partition("::")[0], None, "")
         path = os.path.join(str(self._config.rootpath), path)
         line = None if line is None else line + 1
-        if crash and os.path.abspath(crash.path) == path:
-            line = crash.lineno
+        entries = getattr(getattr(report.longrepr, "reprtraceback", None), "reprentries", ())
+        # The last step in the test's own file.
+        for place in [*(getattr(entry, "reprfileloc", None) for entry in entries), crash]:
+            if place and os.path.abspath(place.path) == path:
+                line = place.lineno
         return {"message": message[:_MAX_MESSAGE], "path": path, "line": line}
 
     def pytest_unconfigure(self) -> None:
