@@ -1,32 +1,44 @@
-"""Hold the test gate against plain pytest, on a repository's last commits that change Python implementation.
+"""Hold a review against plain pytest, on a repository's last commits that change Python implementation.
 
     python benchmarks/gate.py PATH [PATH...]
 
 Each PATH is a clone that this may check commits out in, with the project installed editable in its `.venv`.
+It must hold no `__pycache__`, so that plain pytest starts as cold as a review and a CI job do.
 """
 
 import os
+import shlex
 import subprocess
-import tempfile
-from collections.abc import Iterator
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import click
+from timing import Cost
 
 import reviewer
 from reviewer.gate.plan import TestPlan
 from reviewer.git.repository import Repository
 from reviewer.measurement.changes import find_change
-from reviewer.pipeline import Tested, finish_review, read_and_test
+from reviewer.model.results import Review
+from reviewer.pipeline import read_and_test, review
 from reviewer.request import Request
 from reviewer.settings import Settings
 
+TRACING_ALONE = Settings(old_tests=False, new_tests=False, mutation=False, rerun_failures=False)
 
-def cpu_seconds() -> float:
-    """Of this process and its children. Unlike the clock, it holds on a busy machine."""
-    return sum(os.times()[:4])
+
+@contextmanager
+def timed(costs: dict[str, Cost], name: str) -> Iterator[None]:
+    """Count the CPU of this process and its children. Unlike the clock, it holds on a busy machine."""
+    started = time.monotonic()
+    cpu_before = sum(os.times()[:4])
+    yield
+    costs[name] = Cost(time.monotonic() - started, sum(os.times()[:4]) - cpu_before)
 
 
 def code_changes(repository: Repository) -> Iterator[str]:
@@ -36,23 +48,20 @@ def code_changes(repository: Repository) -> Iterator[str]:
             yield commit
 
 
-def plain_pytest(folder: Path, repository: Repository, commit: str) -> tuple[bool, float]:
+def run_at(repository: Repository, commit: str, command: Sequence[str | Path]) -> int:
     repository.git("checkout", "--quiet", "--detach", commit)
     try:
-        started = cpu_seconds()
-        with tempfile.TemporaryFile() as log:
-            done = subprocess.run(
-                [folder / ".venv/bin/python", "-m", "pytest"], cwd=folder, stdout=log, stderr=log
-            )
-        return done.returncode == 0, cpu_seconds() - started
+        environ = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+        return subprocess.run(command, cwd=repository.work_tree, env=environ, capture_output=True).returncode
     finally:
         repository.git("checkout", "--quiet", "-")
 
 
-def gate(request: Request) -> tuple[Tested, float]:
-    started = cpu_seconds()
-    tested = read_and_test(request)
-    return tested, cpu_seconds() - started
+def print_evidence(done: Review) -> None:
+    said = [f"{f.check} ({f.severity}) {f.path}:{f.line} {f.message}" for f in done.findings]
+    not_done = [f"Not done: {entry.what} ({entry.why})." for entry in done.incomplete]
+    for line in filter(None, [done.tests.reason, *done.tests.notes, *not_done, *said]):
+        click.echo(f"    {line}")
 
 
 @click.command()
@@ -60,33 +69,44 @@ def gate(request: Request) -> tuple[Tested, float]:
     "paths", nargs=-1, required=True, type=click.Path(exists=True, resolve_path=True, path_type=Path)
 )
 @click.option("--commits", default=10, show_default=True, help="How many from each repository.")
-def main(paths: tuple[Path, ...], commits: int) -> None:
-    agreed, lean_ratios, full_ratios = 0, [], []
+@click.option("--environment", default=".venv", show_default=True, help="Its folder, from each PATH.")
+@click.option("--peer", help="Another mutation tool's command, to time at each commit.")
+def main(paths: tuple[Path, ...], commits: int, environment: str, peer: str | None) -> None:
+    agreements = []
+    ratios = defaultdict(list)
     for folder in paths:
         repository = Repository.open(folder)
+        python = folder / environment / "bin/python"
+        plan = TestPlan(str(python))
         for commit in list(islice(code_changes(repository), commits)):
             change = find_change(repository, f"{commit}^", commit)
-            _, lean_seconds = gate(Request(change, Settings(coverage=False), TestPlan()))
-            passed, seconds = plain_pytest(folder, repository, commit)
-            request = Request(change, Settings(), TestPlan())
-            tested, full_seconds = gate(request)
-            tests = tested.gate.outcome
-            agreed += passed == (tests.status == "passed")
-            lean_ratios.append(lean_seconds / seconds)
-            full_ratios.append(full_seconds / seconds)
-            click.echo(
-                f"{folder.name} {commit[:10]}: pytest {'passed' if passed else 'failed'} in {seconds:.1f} s; "
-                f"gate {tests.status}, {lean_ratios[-1]:.2f}× without coverage, {full_ratios[-1]:.2f}× with"
-            )
-            review = finish_review(request, tested)
-            said = [f"{f.check} ({f.severity}) {f.path}:{f.line} {f.message}" for f in review.findings]
-            not_done = [f"Not done: {entry.what} ({entry.why})." for entry in review.incomplete]
-            for line in filter(None, [tests.reason, *tests.notes, *not_done, *said]):
-                click.echo(f"    {line}")
-    click.echo(
-        f"The status agrees on {agreed} of {len(lean_ratios)} commits. Median CPU time: "
-        f"{median(lean_ratios):.2f}× without coverage, {median(full_ratios):.2f}× with everything on."
-    )
+            # The history's sizes are computed once in a repository's life.
+            review(Request(change, Settings(), None))
+            costs: dict[str, Cost] = {}
+            with timed(costs, "pytest"):
+                exit_code = run_at(repository, commit, [python, "-m", "pytest"])
+            with timed(costs, "tracing"):
+                read_and_test(Request(change, TRACING_ALONE, plan))
+            with timed(costs, "review"):
+                done = review(Request(change, Settings(), plan))
+            if peer:
+                with timed(costs, "peer"):
+                    run_at(repository, commit, shlex.split(peer))
+                ratios["the peer's time over the review's"].append(
+                    costs["peer"].seconds / costs["review"].seconds
+                )
+
+            agreements.append((exit_code == 0) == (done.tests.status == "passed"))
+            for name in ("tracing", "review"):
+                ratios[f"{name}, CPU over pytest's"].append(
+                    costs[name].cpu_seconds / costs["pytest"].cpu_seconds
+                )
+            figures = "; ".join(f"{name} {cost}" for name, cost in costs.items())
+            click.echo(f"{folder.name} {commit[:10]}: exit code {exit_code}, {done.tests.status}; {figures}")
+            print_evidence(done)
+    click.echo(f"The status agrees on {sum(agreements)} of {len(agreements)} commits. Medians:")
+    for name, values in ratios.items():
+        click.echo(f"    {name}: {median(values):.2f}×")
 
 
 if __name__ == "__main__":

@@ -67,7 +67,8 @@ def test_the_environment_is_blamed_with_the_remedy(repo, module, files, remedy):
 def test_a_first_commit_has_no_base_to_blame_or_compare(repo, code, status):
     repo.commit({**PROJECT, "app.py": code, "conftest.py": "def pytest_configure(): pass"})
     result = gate(repo, EMPTY_TREE)
-    assert (result.outcome.status, result.outcome.notes, result.hits) == (status, (), ())
+    assert (result.outcome.status, result.hits) == (status, ())
+    assert [note for note in result.outcome.notes if "planted" not in note] == []
 
 
 def test_blame_is_no_extra_run(repo):

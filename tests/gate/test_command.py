@@ -62,3 +62,10 @@ def test_a_command_that_proves_nothing_is_unconfirmed(outcome_of, command, junit
     tests = outcome_of({"green.xml": GREEN}, test_command=command, junit=junit)
     assert tests.status == "unconfirmed"
     assert reason in tests.reason
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("exit 1", "failed"), ("echo Broken; exit 1", "unconfirmed")]
+)
+def test_only_a_failure_that_shows_itself_is_excused_by_the_base(repo, command, status):
+    assert repo.change({"a.txt": "1"}, {"a.txt": "2"}).review(test_command=command).tests.status == status

@@ -11,6 +11,7 @@ from tests.support.programs import require
 OLD_TESTS = "running the base's tests on the new code"
 NEW_TESTS = "running the new tests on the base's code"
 LINES = "finding the changed lines that no test ran"
+FAULTS = "planting faults in the changed lines"
 # It gives every stage something to do.
 CHANGE = {"app.py": WRONG + "def g():\n    return 3\n", "test_a.py": TEST.replace("== 1", "== 2")}
 
@@ -21,6 +22,7 @@ def test_a_command_names_each_stage_that_it_cannot_serve(repo):
         (OLD_TESTS, "reviewer cannot select tests with a test command"),
         (NEW_TESTS, "reviewer cannot select tests with a test command"),
         (LINES, "reviewer cannot trace lines with a test command"),
+        (FAULTS, "reviewer cannot trace lines with a test command"),
     ]
     assert review.tests.notes == ()
 
@@ -31,6 +33,7 @@ def test_failing_tests_name_the_stages_that_they_stop(repo):
         (OLD_TESTS, "tests fail"),
         (NEW_TESTS, "tests fail"),
         (LINES, "tests fail"),
+        (FAULTS, "tests fail"),
     ]
 
 
@@ -60,7 +63,7 @@ def test_a_reused_pass_hides_nothing(repo):
     shallow, shallow_again = [gate(repo, reuse_passes=True, deep=False) for _ in range(2)]
     deep, deep_again = [gate(repo, reuse_passes=True) for _ in range(2)]
     assert [result.reused for result in (shallow, shallow_again, deep, deep_again)] == [False, True] * 2
-    assert [what for what, _ in not_done(shallow_again)] == [OLD_TESTS, NEW_TESTS, LINES]
+    assert [what for what, _ in not_done(shallow_again)] == [NEW_TESTS, LINES, FAULTS]
     assert [hit.check for hit in deep_again.hits] == ["old-test-fails"]
     assert deep_again.unrun_lines == {"app.py": {3}}
 

@@ -19,8 +19,8 @@ def test_a_failing_pytest_stops_the_push_and_says_how_to_skip(hooked):
     assert hooked.published == ["main"]
     assert "test_a" in pushed.stdout
     assert "git push --no-verify" in pushed.stdout
-    print(pushed.stdout)
-    assert len(pushed.stdout.splitlines()) == 5  # The last is from git.
+    # One is about the settings that the push removes, and the last is from git.
+    assert len(pushed.stdout.splitlines()) == 6
 
 
 def test_a_test_that_is_loosened_to_fit_broken_code_is_shown(hooked):
@@ -246,7 +246,8 @@ def test_a_tree_is_tested_once_for_each_command_and_environment(hooked, tmp_path
 def test_a_failure_is_not_remembered(hooked):
     hooked.commit({"broken": ""})
     assert [hooked.push("feature").returncode for _ in range(2)] == [1, 1]
-    assert hooked.runs == 2
+    # Each push runs the command, runs it again, and runs it on the base.
+    assert hooked.runs == 6
 
 
 def test_an_interrupt_stops_the_push_and_the_tests(hooked):

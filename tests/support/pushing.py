@@ -10,7 +10,7 @@ from reviewer.cli.main import cli
 from tests.support.repository import Repo
 
 # Each run leaves a line in the file that RUNS names.
-CHECK = 'echo run >> "$RUNS"\ntest ! -e broken\n'
+CHECK = 'echo run >> "$RUNS"\nif [ -e broken ]; then echo Broken; exit 1; fi\n'
 
 
 class Pusher(Repo):

@@ -97,7 +97,8 @@ def _mutant(source: Source, statement: ast.stmt, fault: Fault) -> Mutant:
         closing += ")" * (whole.count("(") - whole.count(")")) + ":"
     before = on_one_line(opening + source.text_of(fault.node) + closing)
     after = on_one_line(opening + (fault.replacement or "pass") + closing)
-    start = Prefix.similarity(before, after) - _SHOWN_BEFORE_EDIT
+    same = Prefix.similarity(before, after)
+    start = before.rfind(" ", 0, max(0, same - _SHOWN_BEFORE_EDIT))
     if len(before) > _SHOWN_LENGTH and start > 0:
         before = f"…{before[start:]}"
         after = f"…{after[start:]}"
