@@ -9,6 +9,7 @@ from reviewer.model.results import Review, Verdict
 from reviewer.pipeline import Tested
 from reviewer.prose import count, shorten
 from reviewer.report import summary
+from reviewer.report.size import size_sentence
 from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped
 
 _SHOWN_ITEMS = 3
@@ -37,25 +38,28 @@ class BranchResult:
         reading, gate = self.tested
         headline = summary.headline(self.review) if self.review else "Not checked"
         yield bold(f"reviewer: {self.name}: {headline}", self.verdict and VERDICT_COLOURS[self.verdict])
-        facts = [summary.tests_sentence(gate.outcome, reading.change.head_commit), *gate.outcome.notes]
+        tests = self.review.tests if self.review else gate.outcome
+        facts = [summary.tests_sentence(tests, reading.change.head_commit), *tests.notes]
         if gate.reused:
             facts.append("This tree passed before, so it was not tested again.")
         facts += summary.incomplete_sentences(self.review.incomplete if self.review else gate.incomplete)
         if self.review and self.verdict != "blocked":
-            facts.append(summary.size_sentence(self.review))
+            facts.append(size_sentence(self.review))
         yield wrapped(" ".join([*facts, *self.remarks]), "  ")
-        if self.review and self.review.checklist:
+        if self.review:
             yield from (wrapped(line, "  ") for line in _items(self.review))
 
 
 def _items(review: Review) -> Iterator[str]:
     leading = summary.split_checklist(review)[0][:_SHOWN_ITEMS]
-    shown = [item for item in review.checklist if item in leading or item.title == SETTINGS_LOOSENED]
+    items = summary.things_to_check(review)
+    shown = [item for item in items if item in leading or item.title == SETTINGS_LOOSENED]
     for item in shown:
         place = f" ({item.path}{f':{item.line}' if item.line else ''})" if item.path else ""
-        yield f"- {item.title}{place}: {shorten(item.evidence, _EVIDENCE_LENGTH)}"
+        check = f" [{item.check}]" if item.check else ""
+        yield f"- {item.title}{place}: {shorten(item.evidence, _EVIDENCE_LENGTH)}{check}"
         yield from (f"    {line}" for line in item.diff)
-    more = len(review.checklist) - len(shown)
+    more = len(items) - len(shown)
     if more and review.verdict != "blocked" and review.base_commit != EMPTY_TREE:
         command = f"reviewer review --base {review.base_commit[:10]} --head {review.head_commit[:10]}"
         yield f"{count(more, 'more item')}: {command}"

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from reviewer.authorship.marks import find_authorship
 from reviewer.baseline.sizes import compare_sizes
 from reviewer.checklist.items import build_checklist
+from reviewer.checklist.nature import changes_types_only, is_fix_without_a_test
+from reviewer.checklist.places import placed
 from reviewer.checklist.reading_order import rank_definitions, reading_order
 from reviewer.checklist.untested import unmeasured_findings, untested_definitions, untested_findings
 from reviewer.checklist.verdict import decide, non_advisory_outliers
@@ -55,6 +57,9 @@ def finish_review(request: Request, tested: Tested) -> Review:
     measurement = reading.measurement
 
     sizes = compare_sizes(reading, request.history, request.benchmark, request.progress)
+    types_only = changes_types_only(reading)
+    if types_only:
+        sizes.outliers.clear()
     outliers = non_advisory_outliers(sizes.outliers, sizes.baselines)
 
     request.progress("Checking the change")
@@ -71,19 +76,26 @@ def finish_review(request: Request, tested: Tested) -> Review:
         *sizes.incomplete,
     )
 
-    ranked = rank_definitions(measurement, outliers, untested)
+    tests = gate.outcome
+    if not types_only and is_fix_without_a_test(reading):
+        tests = replace(tests, notes=(*tests.notes, "This fix adds or changes no test."))
+
+    ranked = placed(rank_definitions(measurement, outliers, untested), reading)
     return Review(
         **asdict(measurement),
         authorship=find_authorship(change, request.branch, request.pull_request, request.settings.agents),
-        tests=gate.outcome,
+        tests=tests,
         baselines=tuple(sizes.baselines),
         outliers=tuple(sizes.outliers),
         findings=findings,
         reading_order=tuple(reading_order(measurement, ranked)),
-        checklist=build_checklist(change, measurement, gate.outcome, outliers, findings, ranked),
-        verdict=decide(measurement, gate.outcome, sizes.baselines, sizes.outliers, findings, not incomplete),
+        checklist=build_checklist(change, measurement, tests, outliers, findings, ranked),
+        verdict=decide(
+            measurement, tests, sizes.baselines, sizes.outliers, findings, not incomplete, types_only
+        ),
         notes=(*request.notes, *sizes.notes),
         incomplete=incomplete,
+        types_only=types_only,
     )
 
 

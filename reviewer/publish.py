@@ -9,6 +9,7 @@ from reviewer.github.client import GitHubRepository
 from reviewer.github.comment import Posted, post_review
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Review, reaches
+from reviewer.report.summary import things_to_check
 from reviewer.settings import Settings
 
 ASKING_LABEL = "ai-review"
@@ -78,7 +79,12 @@ def reason_to_pass_over(review: Review, pull: PullRequest | None, settings: Sett
 def _reason_for_silence(review: Review, pull: PullRequest | None, settings: Settings) -> str | None:
     if reason := reason_to_pass_over(review, pull, settings):
         return reason
-    if not _has_asking_label(pull) and not reaches(review.verdict, settings.comment_on):
+    if _has_asking_label(pull):
+        return None
+    if settings.comment_on == "items":
+        has_items = review.verdict == "blocked" or things_to_check(review)
+        return None if has_items else "there is nothing to check, and the setting `comment_on` is `items`"
+    if not reaches(review.verdict, settings.comment_on):
         return f"the verdict is below `{settings.comment_on}`, the setting `comment_on`"
     return None
 

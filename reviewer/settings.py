@@ -11,10 +11,11 @@ from reviewer import globs
 from reviewer.errors import ReviewerError
 from reviewer.git.snapshot import Snapshot
 from reviewer.model.check_names import CHECK_NAMES
-from reviewer.model.results import Role, Verdict, reaches
+from reviewer.model.results import DEFAULT_PERCENTILE, Role, Verdict, reaches
 from reviewer.prose import code, visible
 
 FailOn = Literal["blocked", "close-review", "never"]
+CommentOn = Literal["blocked", "close-review", "items", "standard-review", "light-review"]
 Grade = Literal["off", "high", "medium", "low"]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Text = Annotated[str, Meta(min_length=1)]
@@ -47,8 +48,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         bool | None, Meta(description="Whether the doors skip changes with no AI mark. Commands never do.")
     ] = None
     comment_on: Annotated[
-        Verdict, Meta(description="The lowest verdict for which a new comment is posted.")
+        CommentOn,
+        Meta(description="The lowest verdict that gets a new comment. `items`: any review with a checklist."),
     ] = "light-review"
+    outlier_percentile: Annotated[
+        float, Meta(ge=50, le=100, description="The rank from which a size is unusual. `100`: never.")
+    ] = DEFAULT_PERCENTILE
     test_checks: Annotated[
         tuple[Text, ...] | None,
         Meta(description="Globs for the checks on GitHub that run tests. Unset: those named as tests."),

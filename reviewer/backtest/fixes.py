@@ -1,31 +1,18 @@
 """Which changes are fixes, and which lines they mended."""
 
-import re
 from collections.abc import Iterator
 
 from pygit2.enums import DiffOption
 
-from reviewer.backtest.past_change import PastChange, owners_by_line
+from reviewer.backtest.past_change import PastChange
 from reviewer.git.blame import Origin, blame
 from reviewer.git.change import ChangedFile
-from reviewer.model.outline import MODULE
+from reviewer.git.titles import says_fix
+from reviewer.model.outline import MODULE, owners_by_line
 from reviewer.units.comparison import Comparison
 
 # A change that edits more is a sweep, whatever it calls itself.
 MAX_DEFINITIONS = 10
-_FIX = re.compile(r"\b(fix(e[sd]|ing)?|bug|bugfix|hotfix|regression|crash(es)?)\b", re.IGNORECASE)
-_CHORE = re.compile(
-    r"\b(typos?|spelling|docs?|docstrings?|documentation|readme|changelog|comments?|lint(er|ing)?|formatting"
-    r"|style|flake8|ruff|black|mypy|pyright|typing|eslint|prettier|tests?|ci)\b",
-    re.IGNORECASE,
-)
-
-
-def says_fix(message: str) -> bool:
-    subject, _, body = message.strip().partition("\n")
-    # A merge's subject names the branch, and its next line is the pull request's title.
-    title = " ".join([subject, *body.strip().splitlines()[:1]]) if subject.startswith("Merge ") else subject
-    return bool(_FIX.search(title)) and not _CHORE.search(title)
 
 
 def is_fix(past: PastChange) -> bool:

@@ -10,7 +10,7 @@ from reviewer.languages.table import language_of
 from reviewer.measurement.changes import read_change
 from reviewer.measurement.measure import compare_files, summarize
 from reviewer.measurement.roles import assign_roles
-from reviewer.model.outline import Definition, Outline
+from reviewer.model.outline import owners_by_line
 from reviewer.model.results import DefinitionChange, Measurement
 from reviewer.settings import Settings
 from reviewer.units.comparison import Comparison
@@ -51,12 +51,3 @@ def written_lines(past: PastChange) -> dict[tuple[str, int], Place]:
                     if owners[line].name == definition.name:
                         written[file.path, line] = (file.path, definition)
     return written
-
-
-def owners_by_line(outline: Outline, owners: list[Definition]) -> dict[int, Definition]:
-    spans = [
-        (range(part.line + offset, part.end_line + offset + 1), owner)
-        for (part, offset), owner in zip(outline, owners, strict=True)
-    ]
-    # Longest first, so that a function inside a top-level `if` keeps its own lines.
-    return {line: owner for lines, owner in sorted(spans, key=lambda span: -len(span[0])) for line in lines}

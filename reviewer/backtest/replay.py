@@ -17,7 +17,7 @@ from reviewer.git.history import first_parent_line, read_commit
 from reviewer.git.repository import Repository
 from reviewer.languages.table import family_of
 from reviewer.limits import ChangeTooLarge
-from reviewer.model.results import MIN_SAMPLES, Measurement
+from reviewer.model.results import MIN_SAMPLES, Measurement, Outlier
 from reviewer.progress import Progress, silent
 from reviewer.prose import code
 from reviewer.settings import Settings
@@ -62,7 +62,7 @@ def replay(
             continue
         if not any(file.definitions for file in past.measurement.files):
             continue
-        replayed[oid] = _judge(past, list(baselines.for_change(past.measurement)))
+        replayed[oid] = _judge(past, list(baselines.for_change(past.measurement)), settings)
         baselines.add(past.measurement)
         if replayed[oid].is_fix:
             for commit, path, number in mended_origins(past, start):
@@ -76,10 +76,12 @@ def _is_cut_short(repository: Repository, line: list[str], commits: int) -> bool
     return at_boundary and bool(read_commit(repository, line[-1]).parents)
 
 
-def _judge(past: PastChange, populations: list[Population]) -> Replayed:
+def _judge(past: PastChange, populations: list[Population], settings: Settings) -> Replayed:
     measurement = past.measurement
-    outliers = [outlier for population in populations for outlier in find_outliers(measurement, population)]
-    order = [(file.path, definition) for file, definition, _ in rank_definitions(measurement, outliers)]
+    outliers: list[Outlier] = []
+    for population in populations:
+        outliers += find_outliers(measurement, population, settings.outlier_percentile)
+    order = [(entry.file.path, entry.definition) for entry in rank_definitions(measurement, outliers)]
     written = written_lines(past)
     lines_added = Counter(written.values())
     has_baseline = any(len(population.samples) >= MIN_SAMPLES for population in populations)

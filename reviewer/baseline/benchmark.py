@@ -26,7 +26,11 @@ class BenchmarkComparison(NamedTuple):
 
 
 def compare_to_benchmark(
-    attempts: Sequence[Attempt], measurement: Measurement, family: str, history: Sequence[Sample]
+    attempts: Sequence[Attempt],
+    measurement: Measurement,
+    family: str,
+    history: Sequence[Sample],
+    percentile: float,
 ) -> BenchmarkComparison:
     tried = [attempt for attempt in attempts if family_of(attempt.language) == family]
     solved = solutions(tried)
@@ -50,10 +54,10 @@ def compare_to_benchmark(
 
     # Imported records may have totals alone, which say nothing of one file's usual size.
     by_file = replace(totals, samples=tuple(Sample(_files(one)) for one in solved if one.files))
-    outliers = [outlier for outlier in find_outliers(measurement, totals) if outlier.path is None]
-    outliers += [outlier for outlier in find_outliers(measurement, by_file) if outlier.path]
+    outliers = [outlier for outlier in find_outliers(measurement, totals, percentile) if outlier.path is None]
+    outliers += [outlier for outlier in find_outliers(measurement, by_file, percentile) if outlier.path]
 
-    ranks = Ranks(sample.total for sample in totals.samples)
+    ranks = Ranks((sample.total for sample in totals.samples), percentile)
     flagged = sum(any(ranks.flagged(sample.total)) for sample in history)
     if len(history) < _MIN_HISTORY or 2 * flagged <= len(history):
         return BenchmarkComparison(baseline, outliers, [])

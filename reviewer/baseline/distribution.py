@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from reviewer.baseline.history import History
-from reviewer.baseline.outliers import ONE_IN, Ranks
+from reviewer.baseline.outliers import RARITY, Ranks
 from reviewer.model.results import Baseline, OutlierKind
 
 _SHARES = {"min": 0, "p25": 25, "median": 50, "p75": 75, "p95": 95, "max": 100}
@@ -27,9 +27,9 @@ class HistoryReport(Struct, frozen=True, kw_only=True):
     baselines: tuple[Distribution, ...]
 
 
-def describe(history: History) -> Distribution:
+def describe(history: History, percentile: float) -> Distribution:
     sizes = [sample.total for sample in history.population.samples]
-    ranks = Ranks(sizes)
+    ranks = Ranks(sizes, percentile)
     return Distribution(
         **asdict(history.population.summary()),
         newly_measured=history.newly_measured,
@@ -38,7 +38,7 @@ def describe(history: History) -> Distribution:
             "churn": _quantiles(size.churn for size in sizes),
             "review_churn": _quantiles(size.review_churn for size in sizes),
         },
-        flagged_from={kind: ranks.threshold(kind) for kind in ONE_IN},
+        flagged_from={kind: ranks.threshold(kind) for kind in RARITY},
         notes=history.population.notes,
     )
 

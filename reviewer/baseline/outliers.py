@@ -2,27 +2,34 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 from reviewer.baseline.samples import Population, Size
 from reviewer.languages.table import family_of
-from reviewer.model.results import MIN_SAMPLES, Measurement, Outlier, OutlierKind
+from reviewer.model.results import DEFAULT_PERCENTILE, MIN_SAMPLES, Measurement, Outlier, OutlierKind
 
 MIN_UNITS = 50
-# The p at or under which each kind is flagged, as "one in so many".
-ONE_IN: dict[OutlierKind, int] = {"growth": 20, "rewrite": 20, "deletion": 50}
+# A deletion is less to read, so it has to be rarer than the setting asks.
+RARITY: dict[OutlierKind, Fraction] = {
+    "growth": Fraction(1),
+    "rewrite": Fraction(1),
+    "deletion": Fraction(5, 2),
+}
 
 
 class Ranks:
     """Past sizes, sorted for each kind."""
 
-    def __init__(self, sizes: Iterable[Size]) -> None:
+    def __init__(self, sizes: Iterable[Size], percentile: float = DEFAULT_PERCENTILE) -> None:
         sizes = list(sizes)
         self.count = len(sizes)
-        self._sorted = {kind: sorted(size.value(kind) for size in sizes) for kind in ONE_IN}
+        # Exact, since a threshold turns on whole numbers.
+        self._flagged_share = 1 - Fraction(str(percentile)) / 100
+        self._sorted = {kind: sorted(size.value(kind) for size in sizes) for kind in RARITY}
 
     def threshold(self, kind: OutlierKind) -> int | None:
         """The least x of at least 50 for which (1 + the number ≥ x) / (1 + n) is small enough."""
-        allowed = (1 + self.count) // ONE_IN[kind] - 1
+        allowed = (1 + self.count) * self._flagged_share // RARITY[kind] - 1
         return None if allowed < 0 else max(MIN_UNITS, self._sorted[kind][-1 - allowed] + 1)
 
     def flagged(self, size: Size) -> Iterator[tuple[OutlierKind, int, float]]:
@@ -33,12 +40,12 @@ class Ranks:
                 yield kind, value, round(100 * bisect_left(past, value) / self.count, 1)
 
 
-def find_outliers(measurement: Measurement, population: Population) -> Iterator[Outlier]:
+def find_outliers(measurement: Measurement, population: Population, percentile: float) -> Iterator[Outlier]:
     totals = measurement.totals.get(population.language)
     if totals is None or len(population.samples) < MIN_SAMPLES:
         return
-    changes = Ranks(sample.total for sample in population.samples)
-    files = Ranks(size for sample in population.samples for size in sample.files)
+    changes = Ranks((sample.total for sample in population.samples), percentile)
+    files = Ranks((size for sample in population.samples for size in sample.files), percentile)
     held: list[tuple[str | None, Size, Ranks]] = [
         (None, Size(totals.net_units, totals.churn, totals.review_churn), changes)
     ]
@@ -50,13 +57,13 @@ def find_outliers(measurement: Measurement, population: Population) -> Iterator[
         if file.churn and (file.review_churn or 0) >= MIN_UNITS
     ]
     for path, size, ranks in held:
-        for kind, value, percentile in ranks.flagged(size):
+        for kind, value, share_below in ranks.flagged(size):
             yield Outlier(
                 kind=kind,
                 source=population.source,
                 language=population.language,
                 path=path,
                 value=value,
-                percentile=percentile,
+                percentile=share_below,
                 samples=ranks.count,
             )

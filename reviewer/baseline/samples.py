@@ -47,3 +47,9 @@ class Population(Struct, frozen=True, kw_only=True):
             description=self.description,
             median_review_churn=median(s.total.review_churn for s in self.samples) if usable else None,
         )
+
+    def percentile_of(self, review_churn: int) -> float | None:
+        if len(self.samples) < MIN_SAMPLES:
+            return None
+        smaller = sum(sample.total.review_churn < review_churn for sample in self.samples)
+        return round(100 * smaller / len(self.samples), 1)

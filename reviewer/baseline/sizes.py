@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from reviewer.baseline.benchmark import compare_to_benchmark
 from reviewer.baseline.benchmark_file import BenchmarkFile
 from reviewer.baseline.history import History
@@ -35,7 +37,13 @@ def compare_sizes(
     elif benchmark:
         for family in families:
             past_changes = history.of(family, progress).population.samples if history else ()
-            comparison = compare_to_benchmark(benchmark.attempts, reading.measurement, family, past_changes)
+            comparison = compare_to_benchmark(
+                benchmark.attempts,
+                reading.measurement,
+                family,
+                past_changes,
+                reading.settings.outlier_percentile,
+            )
             sizes.baselines.append(comparison.baseline)
             sizes.outliers += comparison.outliers
             sizes.notes += comparison.notes
@@ -45,10 +53,12 @@ def compare_sizes(
 
 
 def _add_history(sizes: Sizes, reading: Reading, history: History) -> None:
-    outliers = list(find_outliers(reading.measurement, history.population))
-    sizes.baselines.append(history.population.summary())
+    population = history.population
+    outliers = list(find_outliers(reading.measurement, population, reading.settings.outlier_percentile))
+    review_churn = reading.measurement.totals[population.language].review_churn
+    sizes.baselines.append(replace(population.summary(), percentile=population.percentile_of(review_churn)))
     sizes.outliers += outliers
-    sizes.notes += history.population.notes
+    sizes.notes += population.notes
 
     is_large_as_a_whole = any(outlier.path is None for outlier in outliers)
     if is_large_as_a_whole and history.mostly_single_commits:

@@ -1,4 +1,4 @@
-"""The ranked checklist. Each item has a place, the evidence and a question."""
+"""The ranked checklist, and after it the hints. Each item has a place and the evidence."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,22 +17,19 @@ from reviewer.model.results import (
     Finding,
     Measurement,
     Outlier,
+    Severity,
     TestFailure,
     TestOutcome,
 )
 from reviewer.prose import code, count, listing
 
 FAILURE = "test-failed"
+READ = "read"
 _MAX_FAILURE_ITEMS = 20
 _DEFINITIONS_TO_READ = 3
 _OF_ONE_TEST = {"old-test-fails", "test-skipped", "test-weakened", "test-cannot-fail"}
 _OF_LEFT_OUT_TESTS = ("Tests left out of the run", "Tests no longer collected")
 _NARROWED_RUN = re.compile(r"`(addopts|testpaths|norecursedirs)` (gains|loses) ")
-_QUESTIONS = {
-    "added": "Is it needed, and does it handle the edge cases?",
-    "modified": "Does it still do what its callers expect?",
-    "deleted": "Does anything still rely on it?",
-}
 
 
 def build_checklist(
@@ -46,15 +43,15 @@ def build_checklist(
     items = [
         *_failure_items(tests.failures, change.head_commit),
         *map(_finding_item, _without_echoes(findings)),
-        *outlier_items(outliers, ranked),
-        *_unmeasured_items(change, measurement),
         *_migration_items(change, measurement),
+        *_unmeasured_items(change, measurement),
     ]
-    pointed_at = {(item.path, item.line) for item in items}
-    first = [r for r in ranked[:_DEFINITIONS_TO_READ] if (r.file.path, r.definition.line) not in pointed_at]
     items.sort(key=lambda item: SEVERITIES.index(item.severity))
-    grave = [item for item in items if item.severity != "low"]
-    return tuple(_with_distinct_ids([*grave, *map(_reading_item, first), *items[len(grave) :]]))
+    items += outlier_items(outliers, ranked)
+    to_check = [item for item in items if item.severity != "low"]
+    hints = [item for item in items if item.severity == "low"]
+    to_read = map(_reading_item, ranked[:_DEFINITIONS_TO_READ])
+    return tuple(_with_distinct_ids([*to_check, *to_read, *hints]))
 
 
 def _failure_items(failures: Sequence[TestFailure], head_commit: str) -> Iterator[ChecklistItem]:
@@ -71,7 +68,7 @@ def _failure_items(failures: Sequence[TestFailure], head_commit: str) -> Iterato
             line=first.line,
             severity="high",
             evidence=f"{names}: {code(cause, 200)}." if first.message.strip() else f"{names} fails.",
-            question="Is the code wrong, or the test?",
+            question="",
             # No tick should hide a failure on a later push.
             fingerprint=fingerprint(head_commit),
         )
@@ -105,6 +102,7 @@ def _leaves_out_tests(finding: Finding) -> bool:
 def _finding_item(finding: Finding) -> ChecklistItem:
     return ChecklistItem(
         id=f"{finding.check}:{fingerprint(finding.path, finding.fingerprint)}",
+        check=finding.check,
         title=finding.title,
         path=finding.path,
         line=finding.line,
@@ -130,7 +128,7 @@ def _unmeasured_items(change: Change, measurement: Measurement) -> Iterator[Chec
             item_id=f"unmeasured:{fingerprint(reason)}",
             title="Not measured",
             evidence=f"The counts leave out {_some_files(files)}: {reason}.",
-            question="Have you read it yourself?" if len(files) == 1 else "Have you read them yourself?",
+            severity="low",
         )
 
 
@@ -143,6 +141,7 @@ def _migration_items(change: Change, measurement: Measurement) -> Iterator[Check
             change,
             files,
             item_id="migration",
+            severity="medium",
             title="Migration",
             evidence=f"{what} in {_some_files(files)}.",
             question="What does it do to the rows that exist, and can it be undone?",
@@ -156,7 +155,14 @@ def _some_files(files: Sequence[FileChange]) -> str:
 
 
 def _files_item(
-    change: Change, files: Sequence[FileChange], *, item_id: str, title: str, evidence: str, question: str
+    change: Change,
+    files: Sequence[FileChange],
+    *,
+    item_id: str,
+    title: str,
+    severity: Severity,
+    evidence: str,
+    question: str = "",
 ) -> ChecklistItem:
     paths = {file.path for file in files}
     return ChecklistItem(
@@ -165,7 +171,7 @@ def _files_item(
         path=files[0].path,
         line=1,
         in_base=files[0].status == "deleted",
-        severity="medium",
+        severity=severity,
         evidence=evidence,
         question=question,
         fingerprint=fingerprint(
@@ -175,18 +181,17 @@ def _files_item(
 
 
 def _reading_item(ranked: Ranked) -> ChecklistItem:
-    file, definition, reason = ranked
+    file, definition, reason, line = ranked
     name = "Top-level code" if definition.name == MODULE else code(definition.name)
     return ChecklistItem(
-        id=f"read:{fingerprint(file.path, definition.name)}",
+        id=f"{READ}:{fingerprint(file.path, definition.name)}",
         title="Read",
         path=file.path,
-        line=definition.line,
-        end_line=definition.end_line,
+        line=line,
         in_base=definition.status == "deleted",
         severity="low",
         evidence=f"{name}: {reason}.",
-        question=_QUESTIONS[definition.status],
+        question="",
         fingerprint=definition.fingerprint,
     )
 

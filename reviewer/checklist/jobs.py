@@ -72,7 +72,9 @@ def judge_together(review: Review, own: JobResult, results: Sequence[JobResult])
         review,
         tests=tests,
         checklist=(*items, *review.checklist) if own.status != "failed" else (*review.checklist, *items),
-        verdict=decide(review, tests, review.baselines, review.outliers, review.findings, is_complete),
+        verdict=decide(
+            review, tests, review.baselines, review.outliers, review.findings, is_complete, review.types_only
+        ),
         notes=(*review.notes, f"{count(len(results), 'job has', 'jobs have')} reported on this commit."),
     )
 
@@ -85,6 +87,6 @@ def _failing_job(result: JobResult, head_commit: str) -> ChecklistItem:
         line=None,
         severity="high",
         evidence=f"{code(result.name)}: {result.detail or 'its tests fail'}.",
-        question="What does that job's summary show?",
+        question="",
         fingerprint=head_commit,
     )

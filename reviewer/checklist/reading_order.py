@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviewer.checklist.untested import Untested
-from reviewer.model.outline import MODULE
 from reviewer.model.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
 from reviewer.prose import count
 
@@ -23,6 +22,8 @@ class Ranked(NamedTuple):
     file: FileChange
     definition: DefinitionChange
     reason: str
+    # Where to start reading.
+    line: int
 
 
 def rank_definitions(
@@ -32,7 +33,7 @@ def rank_definitions(
     unusual = {outlier.path for outlier in outliers}
 
     def score(ranked: Ranked) -> float:
-        file, definition, _ = ranked
+        file, definition = ranked.file, ranked.definition
         risk = _risk(definition, unrun.get((file.path, definition), 0))
         return risk * (_OUTLIER_WEIGHT if file.path in unusual else 1)
 
@@ -41,7 +42,7 @@ def rank_definitions(
         return f"{phrase}, in a file with an unusually large change" if file.path in unusual else phrase
 
     candidates = [
-        Ranked(file, definition, reason(file, definition))
+        Ranked(file, definition, reason(file, definition), definition.line)
         for file in measurement.files
         if file.role == "implementation"
         for definition in file.definitions
@@ -51,8 +52,8 @@ def rank_definitions(
 
 
 def reading_order(measurement: Measurement, ranked: Sequence[Ranked]) -> Iterator[ReadingStop]:
-    for file, definition, reason in ranked:
-        yield ReadingStop(path=file.path, definition=definition.name, line=definition.line, reason=reason)
+    for file, definition, reason, line in ranked:
+        yield ReadingStop(path=file.path, definition=definition.name, line=line, reason=reason)
     for file in measurement.files:
         if file.migration and not file.cosmetic:
             yield ReadingStop(path=file.path, definition=None, line=1, reason="a migration")
@@ -78,9 +79,6 @@ def _reason(definition: DefinitionChange) -> str:
         return f"removed, {count(deleted, 'unit')}"
     if not added and not deleted:
         return "rearranged with the same units, which can change its meaning"
-    size = (
-        f"new, {count(added, 'unit')}" if definition.status == "added" else f"+{added:,} −{deleted:,} units"
-    )
-    # A function counts as one branch of its own.
-    branches = definition.branches - (definition.name != MODULE)
-    return f"{size}, {count(branches, 'branch', 'branches')}" if branches > 1 else size
+    if definition.status == "added":
+        return f"new, {count(added, 'unit')}"
+    return f"+{added:,} −{deleted:,} units"

@@ -6,19 +6,20 @@ from math import floor
 from reviewer.checklist.reading_order import Ranked
 from reviewer.languages.table import family_of
 from reviewer.model.outline import MODULE, fingerprint
-from reviewer.model.results import ChecklistItem, DefinitionChange, Outlier, OutlierKind
+from reviewer.model.results import ChecklistItem, DefinitionChange, Outlier, OutlierKind, Severity
 from reviewer.prose import code, count
 
 _FILE_ITEMS = 2
-# A title, what happened to the units, and a question.
-_WORDS: dict[OutlierKind, tuple[str, str, str]] = {
-    "growth": ("Large addition", "grows by", "Is all of it needed, and could it land in parts?"),
-    "rewrite": ("Large rewrite", "replaces", "Did all of it have to change?"),
-    "deletion": ("Large deletion", "shrinks by", "Does anything still rely on what is gone?"),
+# A title, and what the change does more of.
+_WORDS: dict[OutlierKind, tuple[str, str]] = {
+    "growth": ("Large addition", "adds"),
+    "rewrite": ("Large rewrite", "replaces"),
+    "deletion": ("Large deletion", "removes"),
 }
 
 
 def outlier_items(outliers: Sequence[Outlier], ranked: Sequence[Ranked]) -> Iterator[ChecklistItem]:
+    """Yield an item for each unusual size. All but the first of the whole change are hints."""
     # History and a benchmark may both flag one size. The first speaks for both.
     alike: dict[tuple[str, str, str | None], list[Outlier]] = {}
     for outlier in outliers:
@@ -33,6 +34,7 @@ def outlier_items(outliers: Sequence[Outlier], ranked: Sequence[Ranked]) -> Iter
         if outlier.path and outlier.kind not in explained
     }
     largest_files = sorted(of_files.values(), key=lambda outlier: -outlier.value)[:_FILE_ITEMS]
+    has_item = False
     for outlier in [*whole, *largest_files]:
         within = [
             entry
@@ -40,28 +42,29 @@ def outlier_items(outliers: Sequence[Outlier], ranked: Sequence[Ranked]) -> Iter
             if outlier.path in (None, entry.file.path) and family_of(entry.file.language) == outlier.language
         ]
         if within:
-            yield _item(alike[outlier.kind, outlier.language, outlier.path], within)
+            severity: Severity = "low" if has_item or outlier.path else "high"
+            has_item = True
+            yield _item(alike[outlier.kind, outlier.language, outlier.path], within, severity)
 
 
-def _item(alike: Sequence[Outlier], within: Sequence[Ranked]) -> ChecklistItem:
+def _item(alike: Sequence[Outlier], within: Sequence[Ranked], severity: Severity) -> ChecklistItem:
     outlier = alike[0]
-    title, verb, question = _WORDS[outlier.kind]
-    file, largest, _ = max(within, key=lambda entry: _share(entry.definition, outlier.kind))
+    title, verb = _WORDS[outlier.kind]
+    file, largest, _, line = max(within, key=lambda entry: _share(entry.definition, outlier.kind))
     subject = "This file" if outlier.path else "The change"
     ranks = " and ".join(map(_rank, alike))
     return ChecklistItem(
         id=f"{outlier.kind}:{fingerprint(outlier.source, outlier.language, outlier.path or '')}",
         title=f"{title} in one file" if outlier.path else title,
         path=file.path,
-        line=largest.line,
-        end_line=largest.end_line,
+        line=line,
         in_base=largest.status == "deleted",
-        severity="medium" if outlier.path else "high",
+        severity=severity,
         evidence=(
-            f"{subject} {verb} {count(outlier.value, 'unit')}, more than {ranks}. "
+            f"{subject} {verb} more code than {ranks} ({count(outlier.value, 'unit')}). "
             + _where(largest, within, outlier.kind)
         ),
-        question=question,
+        question="",
         fingerprint=fingerprint(*sorted(entry.definition.fingerprint for entry in within)),
     )
 
@@ -77,10 +80,9 @@ def _rank(outlier: Outlier) -> str:
 def _where(largest: DefinitionChange, within: Sequence[Ranked], kind: OutlierKind) -> str:
     shares = [share for entry in within if (share := _share(entry.definition, kind)[0]) > 0]
     name = "top-level code" if largest.name == MODULE else code(largest.name)
-    size = f"+{largest.units_added:,} −{largest.units_deleted:,}"
     if len(shares) < 2 or 2 * max(shares) > sum(shares):
-        return f"Most of it is in {name}, {size}."
-    return f"It is spread over {count(len(shares), 'definition')}, led by {name}, {size}."
+        return f"Most of it is in {name}."
+    return f"It is spread over {count(len(shares), 'definition')}, led by {name}."
 
 
 def _share(definition: DefinitionChange, kind: OutlierKind) -> tuple[int, int]:

@@ -67,7 +67,6 @@ def untested_findings(untested: list[Untested]) -> Iterator[Hit]:
             line=first.lines[0],
             title="Never run",
             message=f"No test ran {statements} in {_where(entries)}.",
-            question="Has anyone seen it work?",
             group=f"{first.path}:{first.lines[0]} {first.definition.name}",
             key=tuple(entry.definition.fingerprint for entry in entries),
         )
@@ -88,7 +87,6 @@ def unmeasured_findings(reading: Reading, unrun_lines: Mapping[str, frozenset[in
             line=lines[0],
             title="Never run",
             message=f"No test ran {count(len(lines), 'changed line')} ({numbers}).",
-            question="Has anyone seen it work?",
             group=file.path,
             key=tuple(file.new.lines[line - 1].strip() for line in lines),
         )

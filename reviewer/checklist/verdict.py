@@ -13,6 +13,7 @@ def decide(
     outliers: Sequence[Outlier],
     findings: Sequence[Finding],
     is_complete: bool,
+    types_only: bool,
 ) -> Verdict:
     """Give the verdict. `is_complete` says that all that applied was done, and all source has a suite."""
     if tests.status == "failed":
@@ -26,7 +27,7 @@ def decide(
     for file in measurement.files:
         if file.unmeasured or file.role not in ("implementation", "test", "docs"):
             return "standard-review"
-    if all(_is_small(measurement, family, baselines) for family in measurement.totals):
+    if types_only or all(_is_small(measurement, family, baselines) for family in measurement.totals):
         return "light-review"
     return "standard-review"
 

@@ -35,7 +35,7 @@ def command(repo: Path | None, base: str | None, output_format: str, output: Pat
     settings = local_settings(tree)
     with progress_display() as progress:
         found = [
-            describe(build_history(repository, tip, family, settings, progress))
+            describe(build_history(repository, tip, family, settings, progress), settings.outlier_percentile)
             for family in _families_in(tree, settings)
         ]
     report = HistoryReport(

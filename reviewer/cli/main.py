@@ -10,7 +10,17 @@ from reviewer.errors import EXIT_BUG, EXIT_INTERRUPTED, EXIT_USER, ReviewerError
 from reviewer.prose import visible
 from reviewer.startup import own_process
 
-_OWN_COMMANDS = ("review", "doctor", "measure", "baseline", "backtest", "triage", "bench", "schema")
+_OWN_COMMANDS = (
+    "review",
+    "doctor",
+    "explain",
+    "measure",
+    "baseline",
+    "backtest",
+    "triage",
+    "bench",
+    "schema",
+)
 _ENTRY_POINTS = "reviewer.commands"
 
 
@@ -53,6 +63,8 @@ def _load_own_command(name: str) -> click.Command | None:
             from reviewer.cli.review import command
         case "doctor":
             from reviewer.cli.doctor import command
+        case "explain":
+            from reviewer.cli.explain import command
         case "measure":
             from reviewer.cli.measure import command
         case "baseline":

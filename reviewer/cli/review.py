@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 @options.head
 @options.formats("markdown", "sarif", "html")
 @options.output
+@click.option(
+    "--details", is_flag=True, help="In text, also print the hints, the reading order and the notes."
+)
 @options.python
 @options.test_command
 @click.option(
@@ -72,6 +75,7 @@ def command(
     head: str,
     output_format: str,
     output: Path | None,
+    details: bool,
     python: str | None,
     test_command: str | None,
     junit: tuple[str, ...],
@@ -130,7 +134,8 @@ def command(
         request = replace(request, pull_request=pull_request, progress=progress)
         review = pipeline.review(request)
 
-    emit(_render(review, output_format, request.history, location.web_url if location else None), output)
+    repository_url = location.web_url if location else None
+    emit(_render(review, output_format, details, request.history, repository_url), output)
     if post and github and pr:
         click.echo(_post(review, request, github, pull_request or PullRequest(number=pr)), err=True)
     if reaches(review.verdict, fail_on or request.settings.fail_on or "blocked"):
@@ -164,7 +169,11 @@ def _post(review: Review, request: Request, github: "GitHubRepository", pull: Pu
 
 
 def _render(
-    review: Review, output_format: str, history: SharedHistory | None, repository_url: str | None
+    review: Review,
+    output_format: str,
+    details: bool,
+    history: SharedHistory | None,
+    repository_url: str | None,
 ) -> str:
     if output_format == "html":
         from reviewer.report import html
@@ -176,4 +185,4 @@ def _render(
         return sarif.render(review)
     if output_format == "markdown":
         return markdown.render(review, repository_url)
-    return json.render(review) if output_format == "json" else text.render_review(review)
+    return json.render(review) if output_format == "json" else text.render_review(review, details)

@@ -93,7 +93,7 @@ def _silenced(hit: Hit, line: int) -> Hit:
         severity="medium" if hit.severity == "high" else "low",
         line=line,
         title="Finding silenced",
+        question="",
         message=f"The change adds `reviewer: ignore[{hit.check}]`, which hides this: {hit.message}",
-        question="Do you agree?",
         group=f"{hit.check} {hit.title} {hit.path}",
     )

@@ -12,7 +12,7 @@ _WHICH_HOOK = "Which hook or plugin changes the outcome, and why?"
 class Sign(NamedTuple):
     title: str
     message: str
-    question: str
+    question: str = ""
     path: str | None = None
     line: int | None = None
     # The test that it is about, in a code span.

@@ -41,6 +41,11 @@ class ChangedFile(NamedTuple):
         hunks = self.patch(DiffOption.FORCE_TEXT | DiffOption.IGNORE_WHITESPACE).hunks
         return {line for hunk in hunks for line in range(hunk.new_start, hunk.new_start + hunk.new_lines)}
 
+    def deletion_lines(self) -> set[int]:
+        """The lines of the new version that follow a deletion."""
+        hunks = self.patch(DiffOption.FORCE_TEXT | DiffOption.IGNORE_WHITESPACE).hunks
+        return {hunk.new_start + 1 for hunk in hunks if not hunk.new_lines}
+
     def line_counts(self) -> tuple[int, int] | None:
         """Lines added and deleted, or None for what is not text of a readable size."""
         blobs = [blob for blob in (self.old, self.new) if blob]

@@ -25,7 +25,8 @@ class Hit(Struct, frozen=True, kw_only=True):
     in_base: bool = False
     title: str
     message: str
-    question: str
+    # Only one that is particular to this hit.
+    question: str = ""
     diff: tuple[str, ...] = ()
     # What the hit is about, in a code span. A group names the subjects of its other members.
     subject: str | None = None

@@ -87,3 +87,12 @@ def owners_of(outline: Outline) -> list[Definition]:
         owner.tree += part.tree
         owners.append(owner)
     return owners
+
+
+def owners_by_line(outline: Outline, owners: list[Definition]) -> dict[int, Definition]:
+    spans = [
+        (range(part.line + offset, part.end_line + offset + 1), owner)
+        for (part, offset), owner in zip(outline, owners, strict=True)
+    ]
+    # Longest first, so that a function inside a top-level `if` keeps its own lines.
+    return {line: owner for lines, owner in sorted(spans, key=lambda span: -len(span[0])) for line in lines}

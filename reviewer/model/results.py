@@ -14,6 +14,7 @@ FileStatus = Literal["added", "deleted", "modified", "renamed"]
 
 # With fewer past values, not even a record size reaches p = 0.05.
 MIN_SAMPLES = 19
+DEFAULT_PERCENTILE = 95
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 VERDICTS: tuple[Verdict, ...] = ("blocked", "close-review", "standard-review", "light-review")
 
@@ -126,6 +127,7 @@ class Baseline(Struct, frozen=True, kw_only=True):
     """The past values that a change was held against. With too few, `usable` is false.
 
     An `advisory` one would flag most of history too, so its outliers set no verdict and raise no item.
+    `percentile` is the share of history with less review churn than the change.
     """
 
     source: str
@@ -135,6 +137,7 @@ class Baseline(Struct, frozen=True, kw_only=True):
     description: str
     median_review_churn: float | None = None
     advisory: bool = False
+    percentile: float | None = None
 
 
 class Outlier(Struct, frozen=True, kw_only=True):
@@ -154,6 +157,7 @@ class Finding(Struct, frozen=True, kw_only=True):
 
     With `in_base`, `line` is in the base commit, because the change removed the code.
     `diff` holds the lines of an edit that the message speaks of, each starting with `-` or `+`.
+    `question` is empty unless there is one that is particular to the finding.
     """
 
     check: str
@@ -178,14 +182,15 @@ class ReadingStop(Struct, frozen=True, kw_only=True):
 
 
 class ChecklistItem(Struct, frozen=True, kw_only=True):
-    """One thing to check.
+    """One thing to check. A `low` one is a hint, which the reports fold away.
 
     `id` names the same item on a later push, and `fingerprint` changes with the code under it.
     With `in_base`, the place is in the base commit, because the change removed it.
-    `diff` is that of its finding.
+    `check` and `diff` are those of its finding. `question` may be empty.
     """
 
     id: str
+    check: str | None = None
     title: str
     path: str | None
     line: int | None
@@ -207,7 +212,10 @@ class Incomplete(Struct, frozen=True, kw_only=True):
 
 
 class Review(Measurement, frozen=True, kw_only=True):
-    """A measurement, with the tests, what is unusual, and what to read first."""
+    """A measurement, with the tests, what is unusual, and what to read first.
+
+    With `types_only`, the implementation's edits are all to types, comments and layout.
+    """
 
     authorship: Authorship
     tests: TestOutcome
@@ -219,3 +227,4 @@ class Review(Measurement, frozen=True, kw_only=True):
     verdict: Verdict
     notes: tuple[str, ...] = ()
     incomplete: tuple[Incomplete, ...] = ()
+    types_only: bool = False

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reviewer.model.results import ChecklistItem, Review
+from reviewer.model.results import Review
 from reviewer.prose import visible
 from reviewer.report.summary import split_checklist
 
@@ -28,16 +28,10 @@ def annotations(review: Review) -> list[Annotation]:
             path=item.path,
             start_line=item.line or 1,
             end_line=max(item.end_line or 1, item.line or 1),
-            annotation_level=_level(review, item),
-            title=item.title,
-            message="\n".join([f"{item.evidence} {item.question}", *map(visible, item.diff)]),
+            annotation_level="failure" if review.verdict == "blocked" else "warning",
+            title=f"{item.title} ({item.check})" if item.check else item.title,
+            message="\n".join([f"{item.evidence} {item.question}".rstrip(), *map(visible, item.diff)]),
         )
         for item in shown
         if item.path and not item.in_base
     ]
-
-
-def _level(review: Review, item: ChecklistItem) -> Level:
-    if review.verdict == "blocked":
-        return "failure"
-    return "notice" if item.severity == "low" else "warning"

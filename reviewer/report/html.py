@@ -10,6 +10,7 @@ from reviewer.report import summary
 from reviewer.report.links import link_to_lines
 from reviewer.report.page import render_page
 from reviewer.report.plot import Plot, Point, size_axis
+from reviewer.report.size import size_sentence
 from reviewer.report.triage_rows import row_of
 from reviewer.report.triage_text import GROUP_NAMES, tools_of
 
@@ -43,6 +44,7 @@ def _render(title: str, triage: Triage, populations: Sequence[Population], repos
         triage=triage,
         plots=list(_plots(triage.changes, populations)),
         summary=summary,
+        size_sentence=size_sentence,
         group_names=GROUP_NAMES,
         verdicts=VERDICTS,
         tools_of=tools_of,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from reviewer.checklist.jobs import JobResult
 from reviewer.model.results import ChecklistItem, FileChange, ReadingStop, Review
@@ -12,20 +11,21 @@ from reviewer.prose import code, count, listing, visible
 from reviewer.report import comment_state, summary
 from reviewer.report.links import link_to_lines
 from reviewer.report.markdown_text import inline
+from reviewer.report.size import size_sentence
 
 # GitHub takes 65,536. The rest is room for the carriage returns that its editor adds on a tick.
 MAX_BYTES = 60_000
 _SECTION_OVERHEAD = 200
 _MORE_ITEMS = "More to check"
+_HINTS = "Hints"
 
 
 class _Section(Struct, frozen=True):
-    """A list in the fold. When it has to be cut, the lines in `keep` go last."""
+    """A list in the fold. When it has to be cut, ticked lines go last."""
 
     title: str
     noun: str
     lines: Sequence[str]
-    keep: frozenset[str] = frozenset()
 
 
 def render(
@@ -42,11 +42,11 @@ def render(
         f"{comment_state.header(review.head_commit, jobs)}\n### {summary.headline(review)}",
         writer.text(*summary.opening_sentences(review)),
         "\n".join(map(writer.item, shown)),
-        writer.text(summary.size_sentence(review), summary.skip_sentence(review)),
+        writer.size(),
     ]
-    footer = f"<sub>{writer.text(summary.authorship_sentence(review))} {summary.CAVEAT}</sub>"
-    room = MAX_BYTES - _size([*above, footer])
-    return "\n\n".join(filter(None, [*above, _fold(writer.sections(folded), room), footer])) + "\n"
+    has_more = review.files or review.notes or folded
+    fold = _fold(writer.sections(folded), MAX_BYTES - _size(above)) if has_more else None
+    return "\n\n".join(filter(None, [*above, fold])) + "\n"
 
 
 class _Writer:
@@ -57,12 +57,6 @@ class _Writer:
         self._repository_url = repository_url
         self._ticks = ticks
         self._python = review.tests.python and _last_components(review.tests.python)
-        self._deleted = {(file.path, None) for file in review.files if file.status == "deleted"} | {
-            (file.path, definition.name)
-            for file in review.files
-            for definition in file.definitions
-            if definition.status == "deleted"
-        }
         self._old_paths = {file.path: file.old_path for file in review.files if file.old_path}
 
     def text(self, *sentences: str | None) -> str:
@@ -71,30 +65,30 @@ class _Writer:
             text = text.replace(self._review.tests.python, self._python)
         return inline(text)
 
+    def size(self) -> str:
+        line = self.text(size_sentence(self._review), summary.skip_sentence(self._review))
+        stop = summary.first_stop(self._review)
+        return f"{line} Start at {self._place_of(stop)}." if stop else line
+
     def item(self, item: ChecklistItem) -> str:
-        place = item.path and f"({self._place(item.path, item.line, item.end_line, in_base=item.in_base)})"
+        title = f"**{self.text(item.title)}**"
+        if item.path:
+            title += f" ({self._place(item.path, item.line, item.end_line, in_base=item.in_base)})"
         parts = [
-            f"**{self.text(item.title + ':')}**",
+            f"{title}:",
             self.text(item.evidence),
-            place,
             self.text(item.question),
+            item.check and f"<sub>{self.text(item.check)}</sub>",
         ]
         line = comment_state.checkbox(item, " ".join(filter(None, parts)), self._ticks)
         return "\n".join([line, *_diff_block(item.diff)])
 
     def sections(self, folded: Sequence[ChecklistItem]) -> list[_Section]:
         review = self._review
-        items = [self.item(item) for item in folded]
-        provenance = summary.tests_provenance(replace(review.tests, python=self._python))
-        notes = [
-            *summary.baseline_sentences(review),
-            provenance,
-            summary.routine_sentence(review),
-            *review.notes,
-        ]
-        ticked = frozenset(line for line in items if line.startswith("- [x]"))
+        notes = [summary.routine_sentence(review), *review.notes, *summary.small_print(review)]
         sections = [
-            _Section(_MORE_ITEMS, "more item", items, ticked),
+            _Section(_MORE_ITEMS, "more item", [self.item(item) for item in folded]),
+            _Section(_HINTS, "more hint", [self.item(item) for item in summary.hints(review)]),
             _Section("Reading order", "more place", [self._stop(stop) for stop in review.reading_order]),
             _Section("All files", "more file", [self._file(file) for file in review.files]),
             _Section("Notes", "more note", [f"- {self.text(note)}" for note in notes if note]),
@@ -102,11 +96,14 @@ class _Writer:
         return [section for section in sections if section.lines]
 
     def _stop(self, stop: ReadingStop) -> str:
-        in_base = bool({(stop.path, stop.definition), (stop.path, None)} & self._deleted)
-        place = self._place(stop.path, stop.line if stop.definition else None, in_base=in_base)
-        name = f"{code(stop.definition)} in " if stop.definition else ""
-        # Markdown numbers the list itself.
-        return f"1. {name}{place}: {self.text(stop.reason)}"
+        text = f"{self._place_of(stop)}: {self.text(stop.reason)}"
+        item = summary.box_of(stop, self._review)
+        return comment_state.checkbox(item, text, self._ticks) if item else f"- {text}"
+
+    def _place_of(self, stop: ReadingStop) -> str:
+        line = stop.line if stop.definition else None
+        place = self._place(stop.path, line, in_base=summary.is_in_base(stop, self._review))
+        return summary.name_of(stop) + place
 
     def _file(self, file: FileChange) -> str:
         facts = ", ".join(filter(None, [file.role, summary.file_size(file), summary.file_remark(file)]))
@@ -146,11 +143,8 @@ def _size(lines: Iterable[str]) -> int:
 def _fold(sections: Sequence[_Section], room: int) -> str:
     if not sections:
         return ""
-    names = [
-        count(len(section.lines), section.noun) if section.title == _MORE_ITEMS else section.title.lower()
-        for section in sections
-    ]
-    opening = f"<details><summary>{listing(names, 4).capitalize()}</summary>"
+    names = [_name_in_summary(section) for section in sections]
+    opening = f"<details><summary>{listing(names, 5).capitalize()}</summary>"
     room -= _SECTION_OVERHEAD * (len(sections) + 1)
     # Smallest first, so that what a short list leaves of its share goes to the longer ones.
     written = {}
@@ -161,9 +155,17 @@ def _fold(sections: Sequence[_Section], room: int) -> str:
     return "\n\n".join([opening, *(written[section.title] for section in sections), "</details>"])
 
 
+def _name_in_summary(section: _Section) -> str:
+    if section.title == _MORE_ITEMS:
+        return count(len(section.lines), section.noun)
+    if section.title == _HINTS:
+        return count(len(section.lines), "hint")
+    return section.title.lower()
+
+
 def _fit(section: _Section, room: int) -> list[str]:
     kept = []
-    for index, line in sorted(enumerate(section.lines), key=lambda pair: pair[1] not in section.keep):
+    for index, line in sorted(enumerate(section.lines), key=lambda pair: not pair[1].startswith("- [x]")):
         room -= _size([line])
         if room < 0:
             break

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from reviewer.model.results import Finding, Review, Severity
 from reviewer.prose import visible
+from reviewer.report.explain import explanations
 from reviewer.report.json import dump
 
 _LEVELS: dict[Severity, str] = {"high": "error", "medium": "warning", "low": "note"}
@@ -28,15 +29,18 @@ def render(review: Review) -> str:
 
 
 def _rule(name: str) -> dict[str, object]:
-    summary = {"text": name.replace("-", " ").capitalize()}
-    manual = {"text": f"See `{name}` in docs/checks.md of reviewer."}
-    return {"id": name, "shortDescription": summary, "fullDescription": summary, "help": manual}
+    return {
+        "id": name,
+        "shortDescription": {"text": name.replace("-", " ").capitalize()},
+        "fullDescription": {"text": explanations()[name].finds},
+        "help": {"text": f"Run `reviewer explain {name}`."},
+    }
 
 
 def _result(finding: Finding, rule: int, fingerprint: str) -> dict[str, object]:
     # A line of the base means nothing in the file that a viewer shows.
     line = 1 if finding.in_base else finding.line or 1
-    lines = [f"{finding.title}: {finding.message} {finding.question}", *map(visible, finding.diff)]
+    lines = [f"{finding.title}: {finding.message} {finding.question}".rstrip(), *map(visible, finding.diff)]
     place = {"artifactLocation": {"uri": quote(finding.path)}, "region": {"startLine": line}}
     return {
         "ruleId": finding.check,

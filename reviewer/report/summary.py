@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from reviewer.findings.incomplete import UNMEASURED, is_routine
-from reviewer.languages.table import family_of, title_of
+from reviewer.checklist.items import FAILURE, READ
+from reviewer.findings.incomplete import is_routine
 from reviewer.matching import grouped
 from reviewer.model.check_names import SETTINGS_LOOSENED
+from reviewer.model.outline import MODULE
 from reviewer.model.results import (
     MIN_SAMPLES,
     Baseline,
@@ -13,13 +14,15 @@ from reviewer.model.results import (
     FileChange,
     Incomplete,
     Measurement,
+    ReadingStop,
     Review,
     TestOutcome,
     Verdict,
 )
-from reviewer.prose import code, count, listing, signed
+from reviewer.prose import code, count, listing
 
 SHOWN_ITEMS = 5
+UNITS = "A unit is one piece of syntax, such as a call or a name; churn is units added plus units deleted."
 CAVEAT = "Size shows where to look, not whether the logic is right."
 VERDICT_NAMES: dict[Verdict, str] = {
     "blocked": "Blocked",
@@ -34,23 +37,67 @@ def headline(review: Review) -> str:
     if review.verdict == "blocked":
         return f"{name}: tests fail"
     if not review.files:
-        return f"{name}: nothing changed"
-    shown, _ = split_checklist(review)
-    return f"{name}: {count(len(shown), 'thing')} to check" if shown else name
+        return "Nothing changed"
+    if items := things_to_check(review):
+        return f"{name}: {count(len(items), 'thing')} to check"
+    if review.verdict == "close-review":
+        return name
+    if review.tests.status == "unconfirmed":
+        return "Nothing found, but the tests are unconfirmed"
+    return "Nothing found"
+
+
+def things_to_check(review: Review) -> list[ChecklistItem]:
+    return [item for item in review.checklist if item.severity != "low"]
 
 
 def split_checklist(review: Review) -> tuple[list[ChecklistItem], list[ChecklistItem]]:
-    """The items to show, and those to fold away. A blocked change shows its failures alone.
+    """The things to check that are shown, and the rest. A blocked change shows its failures alone.
 
     Loosened settings show too, as they may be why a blocked change goes through.
     """
-    leading = review.checklist
+    items = things_to_check(review)
+    leading = items
     if review.verdict == "blocked":
-        leading = tuple(
-            item for item in leading if item.id.startswith("test-failed") or item.title == SETTINGS_LOOSENED
-        )
-    shown = list(leading[:SHOWN_ITEMS])
-    return shown, [item for item in review.checklist if item not in shown]
+        leading = [item for item in items if item.id.startswith(FAILURE) or item.title == SETTINGS_LOOSENED]
+    shown = leading[:SHOWN_ITEMS]
+    return shown, [item for item in items if item not in shown]
+
+
+def hints(review: Review) -> list[ChecklistItem]:
+    """The `low` items, apart from those that stand in the reading order."""
+    in_reading_order = [box_of(stop, review) for stop in review.reading_order[:SHOWN_ITEMS]]
+    return [item for item in review.checklist if item.severity == "low" and item not in in_reading_order]
+
+
+def box_of(stop: ReadingStop, review: Review) -> ChecklistItem | None:
+    """The first stops of the reading order have an item, which can be ticked."""
+    for item in review.checklist:
+        is_at_stop = (item.path, item.line) == (stop.path, stop.line)
+        if is_at_stop and item.id.startswith(f"{READ}:") and stop.definition:
+            return item
+    return None
+
+
+def first_stop(review: Review) -> ReadingStop | None:
+    """Where to start, when no item says so."""
+    if things_to_check(review) or review.verdict == "blocked" or review.types_only:
+        return None
+    return next(iter(review.reading_order), None)
+
+
+def name_of(stop: ReadingStop) -> str:
+    """The words that go before a stop's place."""
+    return "" if stop.definition in (None, MODULE) else f"{code(stop.definition or '')} in "
+
+
+def is_in_base(stop: ReadingStop, review: Review) -> bool:
+    """Whether a stop is at something that the change removed."""
+    for file in review.files:
+        if file.path == stop.path:
+            removed = [(each.name, each.line) for each in file.definitions if each.status == "deleted"]
+            return file.status == "deleted" or (stop.definition, stop.line) in removed
+    return False
 
 
 def opening_sentences(review: Review) -> list[str]:
@@ -60,8 +107,8 @@ def opening_sentences(review: Review) -> list[str]:
 
 
 def incomplete_sentences(incomplete: Sequence[Incomplete]) -> list[str]:
-    """Say what went wrong in this run. Files that were not measured have an item of their own."""
-    entries = [entry for entry in incomplete if entry.what != UNMEASURED and not is_routine(entry)]
+    """Say what went wrong in this run."""
+    entries = [entry for entry in incomplete if not is_routine(entry)]
     sentences = []
     for alike in grouped(entries, lambda entry: (entry.why, entry.paths)):
         what = listing([entry.what for entry in alike], 4)
@@ -119,28 +166,6 @@ def tests_provenance(tests: TestOutcome) -> str | None:
     return f"Tests: {tests.source}{took}{interpreter}."
 
 
-def size_sentence(measurement: Measurement) -> str:
-    sentences = []
-    for language, totals in measurement.totals.items():
-        files = [
-            file
-            for file in measurement.files
-            if file.role == "implementation" and family_of(file.language) == language
-        ]
-        if not files:
-            continue
-        moves = f" ({totals.review_churn:,} without moves)" if totals.review_churn < totals.churn else ""
-        incomplete = "" if totals.complete else ", not counting what could not be measured"
-        sentences.append(
-            f"Net {signed(totals.net_units)} units, churn {totals.churn:,}{moves} "
-            f"in {count(len(files), f'{title_of(language)} implementation file')}{incomplete}."
-        )
-    sentences = sentences or ["No implementation code was measured."]
-    if settings := [code(file.path, 80) for file in measurement.files if file.role == "config"]:
-        sentences.append(f"Configuration changes in {listing(settings)}.")
-    return " ".join(sentences)
-
-
 def skip_sentence(measurement: Measurement) -> str | None:
     """What the reader can pass over."""
     files = measurement.files
@@ -179,6 +204,18 @@ def authorship_sentence(review: Review) -> str:
     if not review.authorship.ai:
         return "No AI mark found."
     return f"AI mark: {listing(review.authorship.evidence, 2)}."
+
+
+def small_print(review: Review) -> list[str]:
+    """What the fold says of how the review was made."""
+    sentences = [
+        f"Verdict: {VERDICT_NAMES[review.verdict].lower()}.",
+        *baseline_sentences(review),
+        tests_provenance(review.tests),
+        authorship_sentence(review),
+        f"{UNITS} {CAVEAT}",
+    ]
+    return [sentence for sentence in sentences if sentence]
 
 
 def file_remark(file: FileChange) -> str:

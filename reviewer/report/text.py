@@ -2,40 +2,57 @@
 
 from collections.abc import Iterator
 
-from reviewer.model.results import ChecklistItem, DefinitionChange, Measurement, Review
+from reviewer.model.results import ChecklistItem, DefinitionChange, Measurement, ReadingStop, Review
 from reviewer.prose import count, signed, visible
 from reviewer.report import summary
+from reviewer.report.size import size_sentence
 from reviewer.report.terminal import VERDICT_COLOURS, bold, table, wrapped
 
 _FOLDED_ITEMS = 10
 _NOTHING_CHANGED = "The head has no change that the base lacks. Commit first, or check --base and --head."
 
 
-def render_review(review: Review) -> str:
+def render_review(review: Review, details: bool = False) -> str:
+    """Write the review. With `details`, add what a comment has in its fold."""
     shown, folded = summary.split_checklist(review)
-    sections = [
-        opening_lines(review),
-        [] if review.files else [wrapped(_NOTHING_CHANGED)],
-        *(list(item_lines(number, item)) for number, item in enumerate(shown, 1)),
-        list(_folded_lines(review, folded)),
-        [wrapped(line) for line in (summary.size_sentence(review), summary.skip_sentence(review)) if line],
-        [wrapped(line) for line in _small_print(review) if line],
+    tests = [*summary.opening_sentences(review), summary.routine_sentence(review)]
+    opening = [
+        bold(summary.headline(review), VERDICT_COLOURS[review.verdict]),
+        wrapped(" ".join(filter(None, tests))),
     ]
+    closing = [wrapped(line) for line in (_size_line(review, details), *review.notes)]
+    sections = [
+        opening,
+        *(list(_item_lines(number, item)) for number, item in enumerate(shown, 1)),
+        list(_more_items(review, folded, details)),
+        closing,
+    ]
+    if not shown and not folded:
+        sections = [opening + closing]
+    if details:
+        sections += _details(review)
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
 
 
-def opening_lines(review: Review) -> list[str]:
-    return [
-        bold(summary.headline(review), VERDICT_COLOURS[review.verdict]),
-        wrapped(" ".join(summary.opening_sentences(review))),
-    ]
+def _size_line(review: Review, details: bool) -> str:
+    if not review.files:
+        return _NOTHING_CHANGED
+    sentences = [size_sentence(review), summary.skip_sentence(review)]
+    if stop := summary.first_stop(review):
+        sentences.append(f"Start at {_place_of(stop, review)}.")
+    hints = summary.hints(review)
+    if hints and not details:
+        sentences.append(f"--details shows {count(len(hints), 'hint')}.")
+    return " ".join(filter(None, sentences))
 
 
-def item_lines(number: int, item: ChecklistItem) -> Iterator[str]:
-    yield f"{number}. {bold(item.title)}  {visible(_place(item))}".rstrip()
+def _item_lines(number: int, item: ChecklistItem) -> Iterator[str]:
+    parts = [f"{number}. {bold(item.title)}", visible(_place(item)), item.check and f"[{item.check}]"]
+    yield "  ".join(filter(None, parts))
     yield wrapped(item.evidence, "   ")
     yield from (f"     {visible(line)}" for line in item.diff)
-    yield wrapped(item.question, "   ")
+    if item.question:
+        yield wrapped(item.question, "   ")
 
 
 def _place(item: ChecklistItem) -> str:
@@ -44,25 +61,36 @@ def _place(item: ChecklistItem) -> str:
     return item.path + (f":{item.line}" if item.line else "") + (" (in the base)" if item.in_base else "")
 
 
-def _folded_lines(review: Review, folded: list[ChecklistItem]) -> Iterator[str]:
-    listed = [] if review.verdict == "blocked" else folded[:_FOLDED_ITEMS]
-    if listed:
-        yield "Also:"
-    for item in listed:
-        yield wrapped(f"- {item.title}, {_place(item)}. {item.evidence}", "  ")
-        yield from (f"      {visible(line)}" for line in item.diff)
+def _place_of(stop: ReadingStop, review: Review) -> str:
+    place = f"{summary.name_of(stop)}{stop.path}:{stop.line}"
+    return f"{place} (in the base)" if summary.is_in_base(stop, review) else place
+
+
+def _more_items(review: Review, folded: list[ChecklistItem], details: bool) -> Iterator[str]:
+    listed = folded
+    if not details:
+        listed = [] if review.verdict == "blocked" else folded[:_FOLDED_ITEMS]
+    yield from _short_list("Also:", listed)
     if len(folded) > len(listed):
-        yield f"{count(len(folded) - len(listed), 'more item')} in --format markdown or json."
+        yield f"--details shows {count(len(folded) - len(listed), 'more item')}."
 
 
-def _small_print(review: Review) -> list[str | None]:
+def _short_list(title: str, items: list[ChecklistItem]) -> Iterator[str]:
+    if items:
+        yield title
+    for item in items:
+        heading = ", ".join(filter(None, [item.title, _place(item)]))
+        check = f" [{item.check}]" if item.check else ""
+        yield wrapped(f"- {heading}. {item.evidence}{check}", "  ")
+        yield from (f"      {visible(line)}" for line in item.diff)
+
+
+def _details(review: Review) -> list[list[str]]:
+    stops = [wrapped(f"- {_place_of(stop, review)}: {stop.reason}", "  ") for stop in review.reading_order]
     return [
-        *summary.baseline_sentences(review),
-        summary.tests_provenance(review.tests),
-        summary.routine_sentence(review),
-        summary.authorship_sentence(review),
-        *review.notes,
-        summary.CAVEAT,
+        list(_short_list("Hints:", summary.hints(review))),
+        ["Reading order:", *stops] if stops else [],
+        [wrapped(line) for line in summary.small_print(review)],
     ]
 
 
@@ -84,7 +112,7 @@ def render_measurement(measurement: Measurement) -> str:
     approximate = [
         f"{path} is so large that its counts are approximate." for path in measurement.approximate_files
     ]
-    closing = [summary.size_sentence(measurement), summary.skip_sentence(measurement), *approximate]
+    closing = [size_sentence(measurement), summary.skip_sentence(measurement), *approximate]
     return "\n".join([bold(header), *body, "", *(wrapped(line) for line in closing if line)]) + "\n"
 
 

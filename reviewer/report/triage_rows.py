@@ -6,6 +6,7 @@ from typing import get_args
 from reviewer.model.results import VERDICTS, Review
 from reviewer.model.triage import Group, TriagedChange
 from reviewer.prose import code
+from reviewer.report.summary import things_to_check
 
 
 def row_of(review: Review, name: str) -> TriagedChange:
@@ -44,7 +45,7 @@ def _main_reason(review: Review) -> str:
     if review.verdict == "blocked":
         failures = review.tests.failures
         return f"Fails: {code(failures[0].test)}" if failures else "Tests fail"
-    grave = [item for item in review.checklist if item.severity != "low"]
+    grave = things_to_check(review)
     if grave:
         return grave[0].title + (f", and {len(grave) - 1:,} more" if grave[1:] else "")
     if review.reading_order:

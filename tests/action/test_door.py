@@ -15,7 +15,7 @@ from tests.support.workflow import DOUBLE, FAILING, PASSING
 
 def test_without_an_ai_mark_there_is_only_a_summary_until_the_label_asks(project):
     ended = project.open(message="By hand").run(report=PASSING)
-    assert "Standard review" in ended.summary
+    assert "Nothing found" in ended.summary
     assert (project.comments, ended.annotations) == ([], [])
     project.hosted.call("POST", f"/issues/{project.number}/labels", {"labels": ["ai-review"]})
     project.run(report=PASSING)
@@ -38,14 +38,23 @@ def test_comment_on_holds_back_a_new_comment_but_not_an_update(project):
     assert not project.comments
     project.run(report=FAILING)
     project.run(report=PASSING)
-    assert ["Standard review" in comment for comment in project.comments] == [True]
+    assert ["Nothing found" in comment for comment in project.comments] == [True]
+
+
+def test_comment_on_items_posts_only_when_there_is_something_to_check(project):
+    project.repo.commit({"reviewer.toml": 'comment_on = "items"\n'})
+    assert "there is nothing to check" in project.open().run(report=PASSING).log
+    assert not project.comments
+    project.push({"debug_calc.py": "print(1)\n"})
+    project.run(report=PASSING)
+    assert ["1 thing to check" in comment for comment in project.comments] == [True]
 
 
 def test_the_read_only_token_of_a_fork_or_dependabot_does_not_fail_the_job(project, proxy):
     proxy.fail("POST", "/comments", 403, "Resource not accessible by integration")
     ended = project.open().run(report=PASSING)
     assert (ended.code, project.comments) == (0, [])
-    assert "Standard review" in ended.summary
+    assert "Nothing found" in ended.summary
     assert "job summary only" in ended.log
     assert ended.annotations
 
@@ -54,7 +63,7 @@ def test_summary_and_outputs_survive_a_failure_to_comment(project, proxy):
     proxy.fail("POST", "/comments", 422)
     ended = project.open().run(report=PASSING)
     assert (ended.code, ended.outputs["verdict"]) == (2, "standard-review")
-    assert "Standard review" in ended.summary
+    assert "Nothing found" in ended.summary
 
 
 def test_another_bots_comment_silences_us_and_a_persons_does_not(project, emulator):
@@ -63,11 +72,11 @@ def test_another_bots_comment_silences_us_and_a_persons_does_not(project, emulat
     project.hosted.add_comment(project.number, marked, token=emulator.installation_token("review-app"))
     ended = project.run(report=PASSING)
     assert (project.comments, ended.annotations) == ([marked, marked], [])
-    assert "Standard review" in ended.summary
+    assert "Nothing found" in ended.summary
 
     project.hosted.call("DELETE", f"/issues/comments/{project.hosted.comments(project.number)[1]['id']}")
     project.run(report=PASSING)
-    assert "Standard review" in project.comments[1]
+    assert "Nothing found" in project.comments[1]
 
 
 def test_the_tests_see_no_token(project, tmp_path):
@@ -147,14 +156,14 @@ def test_a_passing_job_hides_no_failing_one_until_that_passes_too(project):
 
     leg(project, "3.11", PASSING)
     [comment] = project.comments
-    assert "### Standard review" in comment
+    assert "### Nothing found" in comment
 
 
 def test_a_new_commit_forgets_the_jobs_of_the_last(project):
     leg(project.open(), "3.11", FAILING)
     project.push({"more.py": "x = 1\n"})
     leg(project, "3.12", PASSING)
-    assert ["### Standard review" in comment for comment in project.comments] == [True]
+    assert ["### Nothing found" in comment for comment in project.comments] == [True]
 
 
 def test_a_job_that_wrote_no_report_leaves_the_tests_unconfirmed(project):

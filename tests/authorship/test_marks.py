@@ -175,7 +175,7 @@ def test_marks_merged_in_from_the_base_are_not_the_changes(repo, marks):
 
 def test_a_review_shows_its_evidence_and_never_says_human(repo):
     repo.change({}, {})
-    assert "No AI mark found." in repo.cli("review", "--no-tests").stdout
+    assert "No AI mark found." in repo.cli("review", "--no-tests", "--details").stdout
     repo.branch("cursor/fix")
     for _ in range(2):
         repo.commit({}, "Fix\n\nMade-with: Cursor")

@@ -36,7 +36,7 @@ def test_a_change_that_history_allows_is_flagged_by_the_benchmark(project, resul
     assert {outlier.source for outlier in review.outliers} == {"benchmark"}
     assert review.baselines[1].description == "20 solved python benchmark attempts by `large` and `small`"
     [item] = size_items(review)
-    assert "54 units, more than any of the 20 benchmark solutions." in item.evidence
+    assert "more code than any of the 20 benchmark solutions (54 units)." in item.evidence
 
 
 def test_one_size_that_both_flag_is_one_item(project, results):

@@ -70,7 +70,7 @@ def test_a_large_change_asks_for_a_close_review(repo):
 def test_with_too_little_history_the_review_says_so(repo):
     review = review_after(repo, [2] * 18, {"big.py": statements(200)})
     assert (review.outliers, review.baselines[0].usable) == ((), False)
-    assert "There is no baseline: 18 past" in repo.cli("review", "--no-tests").stdout
+    assert "There is no baseline: 18 past" in repo.cli("review", "--no-tests", "--details").stdout
 
 
 def test_a_large_file_alone_does_not_set_the_verdict(repo):
@@ -78,3 +78,12 @@ def test_a_large_file_alone_does_not_set_the_verdict(repo):
     review = review_after(repo, [2] * 19, {"big.py": statements(20), "past.py": trimmed})
     assert review.totals["python"].net_units == 48
     assert ([o.path for o in review.outliers], review.verdict) == (["big.py"], "standard-review")
+
+
+@pytest.mark.parametrize(("percentile", "kinds"), [(95, []), (90, ["growth"]), (100, [])])
+def test_the_setting_moves_the_threshold(repo, percentile, kinds):
+    repo.commit({"reviewer.toml": f"outlier_percentile = {percentile}"})
+    repo.history([2] * 24 + [60])
+    code = "".join(f"name{n} = {n}\n" for n in range(200 if percentile == 100 else 30))
+    review = repo.change({}, {"large.py": code}).review(tests=False)
+    assert [outlier.kind for outlier in review.outliers if outlier.path is None] == kinds

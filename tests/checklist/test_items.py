@@ -13,8 +13,7 @@ def test_growth_in_one_function_points_at_it(repo):
     (item,) = titled(review, "Large addition")
     assert (item.path, item.line) == ("app.py", 3)
     assert item.evidence == (
-        "The change grows by 97 units, more than any of the last 25 changes. "
-        "Most of it is in `large`, +92 −0."
+        "The change adds more code than any of the last 25 changes (97 units). Most of it is in `large`."
     )
 
 
@@ -23,7 +22,7 @@ def test_growth_in_many_functions_is_called_spread(repo):
     repo.history([2] * 25)
     code = "".join(function(f"part{n}", 3 + (n == 4)) for n in range(8))
     (item,) = titled(repo.change({}, {"app.py": code}).review(tests=False), "Large addition")
-    assert item.evidence.endswith("It is spread over 8 definitions, led by `part4`, +14 −0.")
+    assert item.evidence.endswith("It is spread over 8 definitions, led by `part4`.")
 
 
 def test_tests_that_fail_alike_are_one_item(repo):

@@ -21,7 +21,7 @@ def test_branches_raise_a_function_but_not_above_one_far_larger(repo):
     code = function("plain", 6) + function("forked", 0, branches=4) + function("long", 20)
     stops = order(repo, {"a.py": ""}, {"a.py": code})
     assert names(stops) == ["long", "forked", "plain"]
-    assert stops[1][1] == "new, 21 units, 4 branches"
+    assert stops[1][1] == "new, 21 units"
 
 
 def test_removals_follow_new_code_with_the_largest_first(repo):

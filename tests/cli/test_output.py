@@ -41,7 +41,7 @@ def test_output_goes_to_the_file_alone(changed, tmp_path):
 
 def test_a_pipe_gets_no_progress_and_no_colour(changed):
     done = subprocess.run(REVIEW, cwd=changed.path, capture_output=True)
-    assert done.stdout.startswith(b"Standard review")
+    assert done.stdout.startswith(b"Nothing found")
     assert done.stderr == b""
 
 

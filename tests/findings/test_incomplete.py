@@ -31,7 +31,8 @@ def test_what_the_runner_rules_out_stands_in_the_small_print(repo, form):
     repo.change({"a.py": "a = 1\n"}, {"a.py": "a = 2\n"})
     shown = repo.cli("review", "--test-command", "true", "--format", form).stdout
     assert "Not done" not in shown
-    assert shown.index("Net 0 units") < shown.index("Left out: finding the changed lines")
+    # A terminal has no fold, and nothing may be left out in silence.
+    assert "Left out: finding the changed lines" in (shown if form == "text" else shown.split("<details>")[1])
 
 
 def test_the_limit_of_the_search_for_copies_is_routine(repo, monkeypatch):

@@ -52,7 +52,7 @@ def test_a_project_that_the_base_lacks_is_tested(repo):
     added = {**project("libs/web", "web"), "libs/web/src/web/__init__.py": "PAGES = 1"}
     tests = repo.change(project("libs/calc", "calc"), added).review(history=False).tests
     assert (tests.status, tests.passed) == ("passed", 1)
-    assert "The new test cannot run without the change, for want of a name that it adds." in tests.notes
+    assert "The new test uses new code, and so cannot run on the base." in tests.notes
 
 
 def test_a_change_to_two_projects_runs_both(repo):

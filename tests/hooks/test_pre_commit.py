@@ -28,7 +28,7 @@ def use_pre_commit(project, **overrides):
 def test_new_forced_and_other_branches_are_reviewed(project):
     use_pre_commit(project)
     project.commit({"b.py": "b = 1\n"})
-    assert "Net +3 units" in project.push("feature").stdout
+    assert "net +3 units" in project.push("feature").stdout
     project.write({"broken": ""})
     project.git("add", "broken")
     project.git("commit", "--amend", "-m", "Broken")

@@ -52,7 +52,7 @@ def test_every_branch_is_tested_at_its_pushed_commit(hooked):
     hooked.git("checkout", "-q", "main")
     pushed = hooked.push("feature", "second")
     assert hooked.published == ["main"]
-    assert "Net +3 units" in pushed.stdout
+    assert "net +3 units" in pushed.stdout
     assert "second: Blocked" in pushed.stdout
 
 
@@ -68,22 +68,22 @@ def test_a_force_push_over_a_commit_that_this_clone_lacks(hooked, tmp_path):
     other.commit({"theirs.py": "t = 1\n"})
     other.git("push", "-q", hooked.remote, "HEAD:refs/heads/feature")
     hooked.commit({"calc.py": "a = 1\nb = 2\n"})
-    assert "Net +3 units" in hooked.push("--force", "feature").stdout
+    assert "net +3 units" in hooked.push("--force", "feature").stdout
 
 
 def test_a_branch_is_held_against_its_merge_base_and_main_against_the_remote(hooked):
     hooked.commit({"b.py": "b = 1\n"})
     hooked.publish("feature")
     hooked.commit({"c.py": "c = 1\n"})
-    assert "Net +6 units" in hooked.push("feature").stdout
-    assert "Net +6 units" in hooked.push("feature:main", to=str(hooked.remote)).stdout
+    assert "net +6 units" in hooked.push("feature").stdout
+    assert "net +6 units" in hooked.push("feature:main", to=str(hooked.remote)).stdout
 
 
 @pytest.mark.parametrize("name", ["main", "trunk"])
 def test_a_first_push_is_tested_and_measured_whole(unpublished, name):
     unpublished.git("branch", "-M", name)
     unpublished.door("install")
-    assert "Net +3 units" in unpublished.push(name).stdout
+    assert "net +3 units" in unpublished.push(name).stdout
     assert (unpublished.runs, unpublished.published) == (1, [name])
 
 

@@ -23,7 +23,10 @@ def test_a_whole_comment():
         verdict="close-review",
         authorship=Authorship(ai=True, evidence=("a commit names Claude as co-author",)),
         tests=TestOutcome(status="passed", passed=412, source="pytest", notes=("One is now skipped.",)),
-        files=(make_file(), make_file("calc/io.py", cosmetic=True, units_added=0, units_deleted=0)),
+        files=(
+            make_file(lines_added=1, lines_deleted=4),
+            make_file("calc/io.py", cosmetic=True, units_added=0, units_deleted=0),
+        ),
         reading_order=(ReadingStop(path="calc/sums.py", definition="total", line=52, reason="most churn"),),
         baselines=(
             Baseline(source="history", language="python", samples=50, usable=True, description="50 merges"),
@@ -34,34 +37,35 @@ def test_a_whole_comment():
     assert render(review, URL).split("\n\n") == [
         f"<!-- premerge-reviewer v1 head={HEAD} -->\n### Close review: 1 thing to check",
         "412 tests pass at `a1b2c3d`. One is now skipped.",
-        f"- [ ] **Large rewrite:** Most of `total` is new. ({place}) Was all of it needed? "
+        f"- [ ] **Large rewrite** ({place}): Most of `total` is new. Was all of it needed? "
         "<!-- item=a24d44445044a65c0ad24081 -->",
-        "Net −10 units, churn 16 in 2 Python implementation files. "
+        "+1 −4 lines in 2 Python files (net −10 units, churn 16). "
         "Skip 1 file with formatting or comments only.",
         "<details><summary>Reading order, all files and notes</summary>",
         "**Reading order**",
-        f"1. `total` in {place}: most churn",
+        f"- `total` in {place}: most churn",
         "**All files**",
         "- `calc/sums.py`: implementation, +3 −13 units\n"
         "- `calc/io.py`: implementation, +0 −0 units, same code",
         "**Notes**",
-        "- Held against 50 merges.\n- Tests: pytest.\n- The clone is shallow.",
-        "</details>",
-        "<sub>AI mark: a commit names Claude as co-author. "
-        "Size shows where to look, not whether the logic is right.</sub>\n",
+        "- The clone is shallow.\n- Verdict: close review.\n- Held against 50 merges.\n- Tests: pytest.\n"
+        "- AI mark: a commit names Claude as co-author.\n"
+        "- A unit is one piece of syntax, such as a call or a name; churn is units added plus units deleted. "
+        "Size shows where to look, not whether the logic is right.",
+        "</details>\n",
     ]
 
 
 def test_five_items_show_and_the_rest_are_folded():
     above, fold = render(make_review(checklist=items(7))).split("<details>")
     assert (above.count("- [ ]"), fold.count("- [ ]")) == (5, 2)
-    assert fold.startswith("<summary>2 more items and all files</summary>")
+    assert fold.startswith("<summary>2 more items, all files and notes</summary>")
 
 
 def test_a_blocked_review_shows_only_its_failures():
     failure = make_item(id="test-failed:test_total", title="Test fails")
     above, fold = render(make_review(verdict="blocked", checklist=(failure, make_item()))).split("<details>")
-    assert re.findall(r"\] \*\*(.*):", above.replace("sums.py:", "")) == ["Test fails"]
+    assert re.findall(r"\] \*\*(.*)\*\*", above) == ["Test fails"]
     assert "Large rewrite" in fold
 
 
@@ -82,13 +86,13 @@ def test_no_fold_when_nothing_changed():
     ],
 )
 def test_places(fields, place):
-    assert f"is new. ({place}) Was" in render(make_review(checklist=(make_item(**fields),)), URL)
+    assert f"** ({place}): Most" in render(make_review(checklist=(make_item(**fields),)), URL)
 
 
 def test_places_are_plain_without_a_repository_and_absent_without_a_path():
     body = render(make_review(checklist=(make_item(), make_item("other", path=None, line=None))))
-    assert "`total` is new. (`calc/sums.py:52`) Was" in body
-    assert "`other` is new. Was" in body
+    assert "** (`calc/sums.py:52`): Most of `total`" in body
+    assert "**: Most of `other`" in body
 
 
 def test_a_definition_deleted_from_a_renamed_file_links_to_the_old_file():

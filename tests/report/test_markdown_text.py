@@ -59,7 +59,9 @@ class Page(HTMLParser):
 
 def review_full_of(text):
     checklist = tuple(
-        make_item(id=str(index), title=text, evidence=text + code(text), question=text, path=f"a{text}")
+        make_item(
+            id=str(index), title=f"A {text}", evidence=text + code(text), question=text, path=f"a{text}"
+        )
         for index in range(6)
     )
     return make_review(

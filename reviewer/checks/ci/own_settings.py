@@ -29,7 +29,7 @@ _FILES = ("pyproject.toml", "reviewer.toml")
 _GRADES = ("off", "low", "medium", "high")
 _SCALES = {
     "fail_on": ("never", "blocked", "close-review"),
-    "comment_on": ("blocked", "close-review", "standard-review", "light-review"),
+    "comment_on": ("blocked", "close-review", "items", "standard-review", "light-review"),
 }
 # These decide what counts as the tests. Nothing tells whether a new value is the stricter one.
 _WHAT_RUNS = ("test_command", "test_checks", "setup_command", "suites")

@@ -49,7 +49,6 @@ def _hit(survivor: Survivor) -> Hit:
         line=mutant.line,
         title="Tests would not notice",
         message=f"{tests} still {verb} after this edit.",
-        question="Is a test missing, or is this code not needed?",
         diff=(f"- {mutant.before}", f"+ {mutant.after}"),
         group=f"{mutant.path} {survivor.definition}",
         key=(survivor.definition, mutant.before, mutant.after),

@@ -76,7 +76,6 @@ def _sign(test: str, case: Case) -> Sign:
     return Sign(
         title="Tests left out of the run",
         message=f"The base runs {code(test, 120)}, which this commit still has and does not run.",
-        question="Was that meant, and where do they run now?",
         path=case.path,
         subject=code(test, 120),
     )

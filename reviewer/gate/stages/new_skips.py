@@ -116,7 +116,6 @@ def _hit(test: str, is_in_the_diff: bool, run: GateRun) -> Hit:
         line=definition.line if definition else None,
         title="Test no longer runs",
         message=f"{subject} passes on the base, and is now skipped or expected to fail{why}.",
-        question="What in the change keeps it from running?",
         subject=subject,
         group=WHOLE_CHANGE,
         member_key=test,

@@ -72,10 +72,10 @@ def _good_news(failed: int, missing_names: int, total: int, noun: str) -> str:
     number = failed or missing_names
     subject = f"The {noun}" if total == 1 else f"{number:,} of {count(total, noun)}"
     if not failed:
-        return f"{subject} cannot run without the change, for want of a name that it adds."
+        return f"{subject} {'uses' if number == 1 else 'use'} new code, and so cannot run on the base."
     sentence = f"{subject} {'fails' if number == 1 else 'fail'} without the change"
     if missing_names:
-        sentence += f", and {missing_names:,} more cannot run without the names that it adds"
+        sentence += f", and {missing_names:,} more cannot run without it"
     return f"{sentence}."
 
 
@@ -97,7 +97,6 @@ def _report(tests: Sequence[str], run: GateRun) -> None:
             line=definitions[case].line,
             title="No new test needs the change",
             message=f"{code(test, 120)} passes on the base's code too.",
-            question="Which test would fail if the change were undone?",
             subject=code(test, 120),
             group=WHOLE_CHANGE,
             key=key,

@@ -91,7 +91,7 @@ def _hit(test: str, old_case: Case, failure: Result, how_silenced: str | None, r
         question = "Is the code wrong, or was the old behaviour meant to go?"
     else:
         title = "Behaviour changed"
-        question = "Was that meant?"
+        question = ""
     return Hit(
         check=CHECK,
         severity="high" if how_silenced else "medium",

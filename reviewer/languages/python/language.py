@@ -55,6 +55,11 @@ class Python:
 
         return count_logic(versions)
 
+    def without_types(self, version: Version) -> str:
+        from reviewer.languages.python.erasure import without_types
+
+        return without_types(version)
+
     def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
         from reviewer.languages.python.mutants.plant import plant_mutants
 

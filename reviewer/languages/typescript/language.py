@@ -55,6 +55,11 @@ class TypeScript:
 
         return count_logic(versions)
 
+    def without_types(self, version: Version) -> str:
+        from reviewer.languages.typescript.erasure import without_types
+
+        return without_types(version)
+
     def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
         # No runner of ours traces these files.
         return []
