@@ -151,7 +151,7 @@ def test_a_passing_job_hides_no_failing_one_until_that_passes_too(project):
     assert leg(project, "3.12", PASSING).code == 0
     [comment] = project.comments
     assert "### Blocked" in comment
-    assert "**Failing job:** `test (3.11)`" in comment
+    assert "**Failing job**: `test (3.11)`" in comment
     assert "test_one" in comment
 
     leg(project, "3.11", PASSING)
@@ -183,3 +183,10 @@ def test_a_green_report_from_a_job_that_broke_is_unconfirmed(project, job_status
 
 def test_our_own_run_stands_in_a_job_that_broke(project):
     assert project.open().run(test_command="true", job_status="failure").report["tests"]["status"] == "passed"
+
+
+def test_the_jobs_coverage_report_shows_lines_never_run(project, tmp_path):
+    report = tmp_path / "lcov.info"
+    report.write_text("SF:double.py\nDA:1,1\nDA:2,0\nend_of_record\n")
+    project.open().run(report=PASSING, coverage=str(report))
+    assert "No test ran 1 changed statement in `double` (line 2)" in project.comments[0]

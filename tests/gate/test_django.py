@@ -1,5 +1,7 @@
 """Django projects that have no pytest."""
 
+import sys
+
 import pytest
 
 from reviewer.git.repository import Repository
@@ -208,3 +210,12 @@ def test_the_command_is_read_where_the_project_names_it(repo, path):
     [command] = find_commands(ProjectFiles(Snapshot(Repository.open(repo.path), commit), "."))
     assert command.arguments == ("-m", "django", "test", "-v2", "shop")
     assert command.variables == {"DJANGO_SETTINGS_MODULE": "ci"}
+
+
+def test_a_silenced_test_is_found_beside_a_command(repo):
+    loosened = TESTS.replace(
+        "assertEqual(Item.objects.create(price=2).gross(), 4)", "assertTrue(Item(price=2).gross())"
+    )
+    repo.change(PROJECT, {**TRIPLED, "shop/tests.py": loosened})
+    done = repo.review(test_command=f"{sys.executable} manage.py test", deep=True, history=False)
+    assert "Failing test silenced" in [finding.title for finding in done.findings]
