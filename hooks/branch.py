@@ -39,7 +39,7 @@ class BranchResult:
         headline = summary.headline(self.review) if self.review else "Not checked"
         yield bold(f"reviewer: {self.name}: {headline}", self.verdict and VERDICT_COLOURS[self.verdict])
         tests = self.review.tests if self.review else gate.outcome
-        facts = [summary.tests_sentence(tests, reading.change.head_commit), *tests.notes]
+        facts = [summary.tests_sentence(tests, reading.change.head_commit, None), *tests.notes]
         if gate.reused:
             facts.append("This tree passed before, so it was not tested again.")
         facts += summary.incomplete_sentences(self.review.incomplete if self.review else gate.incomplete)

@@ -13,6 +13,7 @@ from msgspec import structs
 from hooks.base import pushed_change
 from hooks.branch import BranchResult
 from hooks.clock import Clock, OutOfTime, until
+from hooks.faults import explain
 from hooks.refs import PushedBranch, from_git, from_pre_commit
 from reviewer import pipeline
 from reviewer.authorship.marks import find_authorship
@@ -29,7 +30,6 @@ from reviewer.model.check_names import SETTINGS_LOOSENED
 from reviewer.model.results import Incomplete
 from reviewer.pipeline import Tested
 from reviewer.progress import Progress
-from reviewer.prose import code, visible
 from reviewer.request import Request, history_of
 from reviewer.settings import Origin, Settings, local_origin, read_settings
 
@@ -48,7 +48,7 @@ def may_push(remote: str | None) -> bool:
             raise ReviewerError("This command reads git's list of refs. By hand, run `reviewer review`.")
         return _review_push(remote or "", from_git(os.fsdecode(sys.stdin.buffer.read())))
     except Exception as error:
-        _say(f"reviewer: this push is not reviewed. {_explain(error)}")
+        _say(f"reviewer: this push is not reviewed. {explain(error)}")
         return True
 
 
@@ -112,7 +112,7 @@ class _Push:
         except OutOfTime:
             result.remarks.append(if_late)
         except Exception as error:
-            result.remarks.append(f"Not reviewed. {_explain(error)}")
+            result.remarks.append(f"Not reviewed. {explain(error)}")
 
     def _test(self, branch: PushedBranch, result: BranchResult) -> None:
         settings = self._settings
@@ -165,12 +165,6 @@ def _leave_pre_commit_environment() -> None:
         del os.environ["VIRTUAL_ENV"]
         folders = [folder for folder in os.get_exec_path() if Path(folder).parent != active]
         os.environ["PATH"] = os.pathsep.join(folders)
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, (ReviewerError, OSError)):
-        return visible(str(error))
-    return f"This is a bug in reviewer, please report it: {code(repr(error))}."
 
 
 def _say(text: str) -> None:

@@ -48,14 +48,24 @@ __all__ = [
 _Path = str | os.PathLike[str]
 
 
-def measure(repo: _Path | None = None, base: str | None = None, head: str = "HEAD") -> Measurement:
-    """Count the units between `head` and its merge base with `base`. Runs none of the project's code."""
+def measure(
+    repo: _Path | None = None,
+    base: str | None = None,
+    head: str = "HEAD",
+    *,
+    uncommitted: bool = False,
+    staged: bool = False,
+) -> Measurement:
+    """Count the units between `head` and its merge base with `base`. Runs none of the project's code.
+
+    With `uncommitted` the head is the working copy, and with `staged` the index.
+    """
     from reviewer.git.repository import Repository
-    from reviewer.measurement.changes import find_change
+    from reviewer.measurement.changes import requested_change
     from reviewer.measurement.read import read
     from reviewer.settings import local_settings
 
-    change = find_change(Repository.open(repo), base, head)
+    change = requested_change(Repository.open(repo), base, head, uncommitted, staged)
     return read(change, local_settings(change.base)).measurement
 
 
@@ -73,6 +83,8 @@ def review(
     baseline: _Path | None = None,
     deep: bool = False,
     coverage: _Path | Sequence[_Path] = (),
+    uncommitted: bool = False,
+    staged: bool = False,
 ) -> Review:
     """Review a change as `reviewer review` does. Unless `tests` is false, this runs the change's code."""
     from reviewer import pipeline
@@ -92,6 +104,8 @@ def review(
         baseline=Path(baseline) if baseline else None,
         deep=deep,
         coverage=_patterns(coverage),
+        uncommitted=uncommitted,
+        staged=staged,
     )
     return pipeline.review(request)
 

@@ -7,6 +7,9 @@ MAX_CHANGED_FILES = 50_000
 # The checks hold syntax trees of all of them at once.
 MAX_CHECKED_FILES = 600
 MAX_SOURCE_BYTES = 100 * 2**20
+# Of uncommitted work. Each new file is copied into git's objects.
+MAX_NEW_FILES = 5_000
+MAX_NEW_FILE_BYTES = 10 * 2**20
 
 
 class ChangeTooLarge(ReviewerError):

@@ -15,7 +15,7 @@ from reviewer.checklist.untested import unmeasured_findings, untested_definition
 from reviewer.checklist.verdict import decide, non_advisory_outliers
 from reviewer.checks.run import run_checks
 from reviewer.findings.findings import make_findings
-from reviewer.findings.incomplete import merged, unmeasured_files
+from reviewer.findings.incomplete import files_left_out, merged, unmeasured_files
 from reviewer.gate.plan import GateResult
 from reviewer.git.snapshot import Snapshot
 from reviewer.measurement.read import read
@@ -71,6 +71,7 @@ def finish_review(request: Request, tested: Tested) -> Review:
     incomplete = merged(
         *request.incomplete,
         *gate.incomplete,
+        *files_left_out(change),
         *unmeasured_files(measurement),
         *checked.incomplete,
         *sizes.incomplete,

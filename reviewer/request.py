@@ -11,7 +11,8 @@ from reviewer.gate.plan import TestPlan
 from reviewer.git.change import Change
 from reviewer.git.checkout import has_uncommitted_changes
 from reviewer.git.repository import Repository
-from reviewer.measurement.changes import find_change
+from reviewer.git.trees import EMPTY_TREE
+from reviewer.measurement.changes import requested_change
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.progress import Progress, silent
@@ -57,26 +58,30 @@ def local_request(
     baseline: Path | None,
     deep: bool,
     coverage: Sequence[str],
+    uncommitted: bool,
+    staged: bool,
 ) -> Request:
     """Build a request from the arguments that `reviewer review` and `reviewer.review` share."""
     if not tests and (test_command or junit or deep):
         raise ReviewerError("--no-tests contradicts --test-command, --junit and --deep. Leave one side out.")
-    change = find_change(repository, base, head)
+    change = requested_change(repository, base, head, uncommitted, staged)
     origin = local_origin(change.base)
     settings = read_settings(origin).with_flags(test_command, test_timeout)
 
     notes = []
-    if head == "HEAD" and has_uncommitted_changes(repository):
-        notes.append("Uncommitted changes are not part of this review.")
+    if head == "HEAD" and not change.uncommitted and has_uncommitted_changes(repository):
+        notes.append("Uncommitted changes are not part of this review. --uncommitted adds them.")
     plan = TestPlan(
         python=python, junit=tuple(junit), command_writes_junit=bool(test_command), runs_beside=deep
     )
+    # A report or a command was asked for by name, and a job may rely on its result.
+    wants_tests = tests and bool(change.files or junit or test_command)
     return Request(
         change,
         settings,
-        plan=plan if tests else None,
+        plan=plan if wants_tests else None,
         coverage=coverage,
-        history=history_of(change, settings) if history else None,
+        history=history_of(change, settings) if history and change.base_commit != EMPTY_TREE else None,
         benchmark=find_benchmark(origin, settings, baseline, required=True),
         branch=repository.branch_name(head),
         notes=notes,

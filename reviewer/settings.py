@@ -58,7 +58,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         tuple[Text, ...] | None,
         Meta(description="Globs for the checks on GitHub that run tests. Unset: those named as tests."),
     ] = None
-    hook_timeout: Annotated[Seconds, Meta(description="Seconds after which the hook lets a push go.")] = 120
+    hook_timeout: Annotated[Seconds, Meta(description="Seconds after which a push or an agent goes on.")] = (
+        120
+    )
     hook_deep_runs: Annotated[bool, Meta(description="Whether the pre-push hook makes the extra runs.")] = (
         False
     )

@@ -15,6 +15,10 @@ base = click.option("--base", metavar="REV", help="What to compare with. Default
 head = click.option(
     "--head", metavar="REV", default="HEAD", show_default=True, help="The change's last commit."
 )
+uncommitted = click.option(
+    "--uncommitted", is_flag=True, help="Take the working copy as the head, with its new files."
+)
+staged = click.option("--staged", is_flag=True, help="Take what is staged as the head.")
 python = click.option("--python", metavar="PATH", help="The project's interpreter. Default: found for you.")
 test_command = click.option(
     "--test-command", metavar="CMD", help="A shell command that runs the tests, in place of pytest."

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from reviewer import pipeline
 from reviewer.baseline.shared import SharedHistory
@@ -15,6 +16,7 @@ from reviewer.cli.console import emit, progress_display
 from reviewer.errors import EXIT_VERDICT, ReviewerError
 from reviewer.git.repository import Repository
 from reviewer.github.location import locate
+from reviewer.measurement.changes import has_only_uncommitted_work
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Review, reaches
 from reviewer.prose import code
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 @options.repo
 @options.base
 @options.head
+@options.uncommitted
+@options.staged
 @options.formats("markdown", "sarif", "html")
 @options.output
 @click.option(
@@ -73,6 +77,8 @@ def command(
     repo: Path | None,
     base: str | None,
     head: str,
+    uncommitted: bool,
+    staged: bool,
     output_format: str,
     output: Path | None,
     details: bool,
@@ -100,7 +106,15 @@ def command(
     """
     if post and pr is None:
         raise ReviewerError("--post needs the pull request's number. Add --pr N.")
+    if post and (uncommitted or staged):
+        raise ReviewerError(
+            "A pull request has no uncommitted work. Commit and push it, or leave --post out."
+        )
     repository = Repository.open(repo)
+    is_head_given = click.get_current_context().get_parameter_source("head") != ParameterSource.DEFAULT
+    # A job's reports are new files too, and they speak of the commit.
+    if not (is_head_given or uncommitted or staged or pr or junit or coverage):
+        uncommitted = has_only_uncommitted_work(repository, base)
     location = locate(repository.remote_url, os.environ)
     github = pull_request = None
     if pr:
@@ -130,11 +144,13 @@ def command(
             baseline=baseline,
             deep=deep,
             coverage=coverage,
+            uncommitted=uncommitted,
+            staged=staged,
         )
         request = replace(request, pull_request=pull_request, progress=progress)
         review = pipeline.review(request)
 
-    repository_url = location.web_url if location else None
+    repository_url = location.web_url if location and not review.uncommitted else None
     emit(_render(review, output_format, details, request.history, repository_url), output)
     if post and github and pr:
         click.echo(_post(review, request, github, pull_request or PullRequest(number=pr)), err=True)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from reviewer.git.change import Change
+from reviewer.limits import MAX_NEW_FILE_BYTES
 from reviewer.matching import grouped
 from reviewer.model.results import Incomplete, Measurement
 from reviewer.prose import code
@@ -44,6 +46,12 @@ def unmeasured_files(measurement: Measurement) -> Iterator[Incomplete]:
     for file in measurement.files:
         if file.unmeasured and file.role not in ("generated", "vendored"):
             yield Incomplete(what=UNMEASURED, why=file.unmeasured, paths=(file.path,))
+
+
+def files_left_out(change: Change) -> Iterator[Incomplete]:
+    if change.too_large:
+        why = f"a new file may have {MAX_NEW_FILE_BYTES // 2**20} MiB; `git add` it, or ignore it"
+        yield Incomplete(what="reading the uncommitted work", why=why, paths=change.too_large)
 
 
 def merged(*entries: Incomplete) -> tuple[Incomplete, ...]:

@@ -6,6 +6,7 @@ from reviewer.errors import ReviewerError
 from reviewer.findings import incomplete
 from reviewer.gate.beside import scope_beside, take_evidence
 from reviewer.gate.combine import combine
+from reviewer.gate.likely import likely_selections
 from reviewer.gate.passed_runs import PassedRuns
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.gate.run import GateRun, run_once
@@ -26,7 +27,12 @@ def run_gate(reading: Reading, plan: TestPlan, progress: Progress) -> GateResult
             suites_not_run.append(suite)
             continue
         run = GateRun(reading, suite, plan, progress)
-        _go_through_stages(run)
+        if plan.fails_fast:
+            run = _run_to_first_failure(run)
+            if run.outcome.status == "failed":
+                return combine(reading, [run], [])
+        else:
+            _go_through_stages(run)
         # Nothing tells which of our tests a bare exit code stands for.
         is_opaque_failure = run.record.exit_code_only and run.outcome.status != "passed"
         if plan.runs_beside and suite.runner.family is None and not is_opaque_failure:
@@ -43,8 +49,34 @@ def _go_through_stages(run: GateRun) -> None:
     else:
         # No test is touched, so the stages have only to say what they leave out.
         run.outcome = TestOutcome(status="passed")
+    _run_stages(run)
+
+
+def _run_stages(run: GateRun) -> None:
     for stage in STAGES:
         run_stage(stage, run)
+
+
+def _run_to_first_failure(whole: GateRun) -> GateRun:
+    """Return the first run with a failure that is the change's own, or else a run of the whole suite."""
+    for selection in likely_selections(whole):
+        attempt = whole.anew()
+        attempt.scope = dict.fromkeys(selection.paths or ())
+        first_run(attempt, selection)
+        if attempt.outcome.status == "failed":
+            _run_stages(attempt)
+        if attempt.outcome.status == "failed":
+            return attempt
+
+    selection = _selection_for_stages(whole)
+    attempt = whole.anew()
+    first_run(attempt, selection._replace(stops_at_first_failure=True))
+    has_stopped_early = attempt.outcome.status == "failed" and attempt.record.gap
+    _run_stages(attempt)
+    if attempt.outcome.status == "failed" or not has_stopped_early:
+        return attempt
+    _go_through_stages(whole)
+    return whole
 
 
 def _run_beside(given: GateRun) -> None:
@@ -71,7 +103,7 @@ def _selection_for_stages(run: GateRun) -> Selection:
             with suppress(Exception):
                 paths.update(stage.files_to_trace(run))
     files = [file for file in run.suite_change.code_files if file.path in paths]
-    return Selection(traced={file.path: sorted(file.added_lines) for file in files})
+    return Selection(traced={file.path: sorted(file.added_lines) for file in files} or None)
 
 
 def first_run(run: GateRun, selection: Selection) -> None:

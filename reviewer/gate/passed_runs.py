@@ -22,7 +22,14 @@ class PassedRuns:
     """Keeps the record of a run, not the gate's result: what the stages find depends on the base too."""
 
     def __init__(self, reading: Reading, runner: Runner, selection: Selection) -> None:
-        self._path = _path_of_entry(reading, runner, selection)
+        self._path = None
+        self._untraced_path = None
+        circumstances = _circumstances(reading, runner)
+        if circumstances:
+            # A run that passed did not stop early, and it serves a caller who needs no trace too.
+            selection = selection._replace(stops_at_first_failure=False)
+            self._path = _path_of_entry(reading, circumstances, selection)
+            self._untraced_path = _path_of_entry(reading, circumstances, selection._replace(traced=None))
 
     def recall(self) -> Record | None:
         if self._path is None:
@@ -34,26 +41,29 @@ class PassedRuns:
         return record if judge(record).status == "passed" else None
 
     def remember(self, record: Record) -> None:
-        if self._path is None or judge(record).status != "passed":
+        if self._path is None or self._untraced_path is None or judge(record).status != "passed":
             return
         folder = self._path.parent
         with suppress(OSError, ValueError):
             folder.mkdir(parents=True, exist_ok=True)
-            self._path.write_bytes(msgspec.json.encode(record))
+            for path in {self._path, self._untraced_path}:
+                path.write_bytes(msgspec.json.encode(record))
             oldest_first = sorted(folder.iterdir(), key=lambda path: path.stat().st_mtime)
             for old in oldest_first[:-_MAX_ENTRIES]:
                 old.unlink()
 
 
-def _path_of_entry(reading: Reading, runner: Runner, selection: Selection) -> Path | None:
+def _circumstances(reading: Reading, runner: Runner) -> list[object] | None:
+    """List all that decides a run, apart from its selection."""
     try:
         environment = runner.describe_environment()
     except (OSError, subprocess.CalledProcessError):
         return None
     if environment is None:
         return None
-    change = reading.change
-    key = ascii(
-        [str(change.head.tree.id), runner.source, environment, describe_preparation(reading), selection]
-    )
-    return cache_folder(change.repository) / _FOLDER / blake2b(key.encode(), digest_size=16).hexdigest()
+    return [str(reading.change.head.tree.id), runner.source, environment, describe_preparation(reading)]
+
+
+def _path_of_entry(reading: Reading, circumstances: list[object], selection: Selection) -> Path:
+    name = blake2b(ascii([*circumstances, selection]).encode(), digest_size=16).hexdigest()
+    return cache_folder(reading.change.repository) / _FOLDER / name

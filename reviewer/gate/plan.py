@@ -26,6 +26,10 @@ class TestPlan:
     deadline: float = math.inf
     # Whether a tree that passed before, in the same environment, may go untested.
     reuse_passes: bool = False
+    # Whether the likeliest tests go first, and the first failure that is the change's own ends the runs.
+    fails_fast: bool = False
+    # With `fails_fast`: the ids of the tests that failed last time.
+    suspects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

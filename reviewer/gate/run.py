@@ -60,6 +60,12 @@ class GateRun:
         self.survivors: dict[Mutant, Survivor] = {}
         self.incomplete: list[Incomplete] = []
 
+    def anew(self) -> "GateRun":
+        """Return a run of the same suite that has not started."""
+        run = GateRun(self.reading, self.suite, self.plan, self.progress)
+        run.suite_change = self.suite_change
+        return run
+
     @cached_property
     def suite_change(self) -> SuiteChange:
         return SuiteChange(self.reading, self.suite)

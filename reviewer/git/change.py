@@ -14,7 +14,7 @@ from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Blob, Snapshot
 from reviewer.git.trees import differing_entries
 from reviewer.limits import MAX_CHANGED_FILES, MAX_FILE_BYTES, MAX_SOURCE_BYTES, ChangeTooLarge
-from reviewer.model.results import FileStatus
+from reviewer.model.results import FileStatus, Uncommitted
 
 _RENAME_CANDIDATES = 5000
 
@@ -65,6 +65,9 @@ class Change:
     files: tuple[ChangedFile, ...]
     # Criss-cross merges leave more merge bases than `base_commit`.
     other_bases: tuple[str, ...] = ()
+    uncommitted: Uncommitted | None = None
+    # New files of the working copy that the head lacks.
+    too_large: tuple[str, ...] = ()
 
 
 class FileRules(NamedTuple):

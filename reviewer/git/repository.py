@@ -56,8 +56,10 @@ class Repository:
         store.set_odb(pygit2.Odb(str(self.common_dir / "objects")))
         return store
 
-    def git(self, *arguments: str, stdin: str = "", timeout: float | None = None) -> str:
-        environ = {**self.fetch_environ, "GIT_DIR": str(self.git_dir)}
+    def git(
+        self, *arguments: str, stdin: str = "", timeout: float | None = None, environ: Mapping[str, str] = {}
+    ) -> str:
+        environ = {**self.fetch_environ, **environ, "GIT_DIR": str(self.git_dir)}
         if self.work_tree:
             environ["GIT_WORK_TREE"] = str(self.work_tree)
         folder = self.work_tree or self.git_dir

@@ -7,6 +7,9 @@ from reviewer.errors import ReviewerError
 from reviewer.git.change import Change, FileRules, change_between
 from reviewer.git.fetch import deepen, unshallow_command
 from reviewer.git.repository import Repository
+from reviewer.git.trees import EMPTY_TREE
+from reviewer.git.uncommitted import Work
+from reviewer.model.results import Uncommitted
 from reviewer.prose import code
 
 _DEEPENING_STEPS = (100, 2000, 1_000_000)
@@ -26,6 +29,19 @@ def change_of_branch(repository: Repository, base: str | None, head: str, rules:
     return replace(change, other_bases=tuple(merge_bases[1:]))
 
 
+def change_of_work(
+    repository: Repository, base: str | None, work: Work, kind: Uncommitted, rules: FileRules
+) -> Change:
+    """Return the branch's commits and the uncommitted work on top of them, as one change."""
+    if work.head is None:
+        change = change_between(repository, EMPTY_TREE, work.commit, rules)
+    else:
+        change = change_of_branch(
+            repository, base or find_default_branch(repository) or "HEAD", work.commit, rules
+        )
+    return replace(change, uncommitted=kind, too_large=tuple(work.too_large))
+
+
 def resolve(repository: Repository, revision: str, flag: str) -> str:
     commit = repository.find_commit(revision)
     # `HEAD~5` may lie just past a shallow clone's end.
@@ -37,24 +53,28 @@ def resolve(repository: Repository, revision: str, flag: str) -> str:
     if commit:
         return commit
     if revision == "HEAD":
-        raise ReviewerError("The current branch has no commits yet. Commit first, or pass --head.")
+        raise ReviewerError("The current branch has no commits yet. Commit first, or pass --uncommitted.")
     remedy = f"Check the name given to {flag}"
     if repository.remote:
         remedy += f", or fetch it: {code(_fetch_command(repository, revision))}"
     raise ReviewerError(f"Unknown revision {code(revision)}. {remedy}.")
 
 
-def default_branch(repository: Repository, remote: str | None = None) -> str:
+def find_default_branch(repository: Repository, remote: str | None = None) -> str | None:
     remote = remote or repository.remote
     candidates = ["refs/heads/main", "refs/heads/master"]
     if remote:
         candidates[:0] = [f"refs/remotes/{remote}/{name}" for name in ("HEAD", "main", "master")]
     present = repository.git("for-each-ref", "--format=%(refname)", *candidates).split()
-    for ref in candidates:
-        if ref in present:
-            return ref
+    return next((ref for ref in candidates if ref in present), None)
+
+
+def default_branch(repository: Repository, remote: str | None = None) -> str:
+    found = find_default_branch(repository, remote)
+    if found:
+        return found
     remedy = "Name the base branch with --base"
-    if remote:
+    if remote or repository.remote:
         remedy += f". If this clone lacks it, fetch it: {code(_fetch_command(repository, 'main'))}"
     raise ReviewerError(f"There is no default branch to compare with: neither main nor master. {remedy}.")
 

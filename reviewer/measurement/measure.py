@@ -46,6 +46,7 @@ def summarize(
         totals=totals_by_family(files, family_of),
         files=files,
         approximate_files=tuple(approximate),
+        uncommitted=change.uncommitted,
     )
 
 

@@ -11,6 +11,7 @@ TestStatus = Literal["passed", "failed", "unconfirmed", "not-run"]
 OutlierKind = Literal["growth", "rewrite", "deletion"]
 DefinitionStatus = Literal["added", "deleted", "modified", "moved"]
 FileStatus = Literal["added", "deleted", "modified", "renamed"]
+Uncommitted = Literal["working-copy", "staged"]
 
 # With fewer past values, not even a record size reaches p = 0.05.
 MIN_SAMPLES = 19
@@ -74,7 +75,10 @@ class Totals(Struct, frozen=True, kw_only=True):
 
 
 class Measurement(Struct, frozen=True, kw_only=True):
-    """How much code a change adds and removes."""
+    """How much code a change adds and removes.
+
+    With `uncommitted`, `head_commit` holds that work, and no ref names it.
+    """
 
     schema_version: Literal[1] = 1
     base_commit: str
@@ -82,6 +86,7 @@ class Measurement(Struct, frozen=True, kw_only=True):
     totals: dict[str, Totals]
     files: tuple[FileChange, ...]
     approximate_files: tuple[str, ...] = ()
+    uncommitted: Uncommitted | None = None
 
 
 class Authorship(Struct, frozen=True, kw_only=True):

@@ -34,7 +34,7 @@ def _suite_lines(suite: SuiteReport, commit: str) -> Iterator[str]:
     yield bold(suite.name + took)
     if outcome.python:
         yield wrapped(f"Interpreter: {outcome.python}", "  ")
-    yield wrapped(" ".join([summary.tests_sentence(outcome, commit), *outcome.notes]), "  ")
+    yield wrapped(" ".join([summary.tests_sentence(outcome, commit, None), *outcome.notes]), "  ")
     for cause, times, test in suite.errors[:_SHOWN_ERRORS]:
         others = f" and {count(times - 1, 'other')}" if times > 1 else ""
         yield wrapped(f"- {code(test, 120)}{others}: {code(cause or 'no message')}", "  ")

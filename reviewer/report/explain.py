@@ -14,6 +14,8 @@ class Explanation(Struct, frozen=True, forbid_unknown_fields=True):
     finds: str
     example: str
     quiet_on: str
+    # What an agent can do about a finding. Without it, the finding is a matter for a person.
+    remedy: str | None = None
 
 
 @cache

@@ -17,6 +17,7 @@ from reviewer.model.results import (
     ReadingStop,
     Review,
     TestOutcome,
+    Uncommitted,
     Verdict,
 )
 from reviewer.prose import code, count, listing
@@ -24,6 +25,7 @@ from reviewer.prose import code, count, listing
 SHOWN_ITEMS = 5
 UNITS = "A unit is one piece of syntax, such as a call or a name; churn is units added plus units deleted."
 CAVEAT = "Size shows where to look, not whether the logic is right."
+_PLACES_OF_WORK = {"working-copy": "with the uncommitted work", "staged": "with the staged work"}
 VERDICT_NAMES: dict[Verdict, str] = {
     "blocked": "Blocked",
     "close-review": "Close review",
@@ -102,7 +104,7 @@ def is_in_base(stop: ReadingStop, review: Review) -> bool:
 
 def opening_sentences(review: Review) -> list[str]:
     """Say what the tests showed, and what was not done."""
-    tests = tests_sentence(review.tests, review.head_commit)
+    tests = tests_sentence(review.tests, review.head_commit, review.uncommitted)
     return [tests, *review.tests.notes, *incomplete_sentences(review.incomplete)]
 
 
@@ -127,8 +129,9 @@ def routine_sentence(review: Review) -> str | None:
     return f"Left out: {'; '.join(clauses)}." if clauses else None
 
 
-def tests_sentence(tests: TestOutcome, commit: str) -> str:
-    sentences = [_status_sentence(tests, commit)]
+def tests_sentence(tests: TestOutcome, commit: str, uncommitted: Uncommitted | None) -> str:
+    at = _PLACES_OF_WORK[uncommitted] if uncommitted else f"at {code(commit[:7])}"
+    sentences = [_status_sentence(tests, at)]
     for label, excused in (
         ("Failed, then passed when run again", tests.flaky),
         ("Already failing on the base", tests.already_failing),
@@ -138,8 +141,7 @@ def tests_sentence(tests: TestOutcome, commit: str) -> str:
     return " ".join(sentences)
 
 
-def _status_sentence(tests: TestOutcome, commit: str) -> str:
-    at = f"at {code(commit[:7])}"
+def _status_sentence(tests: TestOutcome, at: str) -> str:
     if tests.status == "not-run":
         return f"Tests were not run {at}."
     if tests.status == "unconfirmed":

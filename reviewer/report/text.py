@@ -9,7 +9,7 @@ from reviewer.report.size import size_sentence
 from reviewer.report.terminal import VERDICT_COLOURS, bold, table, wrapped
 
 _FOLDED_ITEMS = 10
-_NOTHING_CHANGED = "The head has no change that the base lacks. Commit first, or check --base and --head."
+_NOTHING_CHANGED = "The head has no change that the base lacks. Check --base and --head."
 
 
 def render_review(review: Review, details: bool = False) -> str:

@@ -39,6 +39,7 @@ class Selection(NamedTuple):
     with_canaries: bool = False
     # The lines whose statements to trace, by file.
     traced: Mapping[str, Sequence[int]] | None = None
+    stops_at_first_failure: bool = False
     # Stop at the first failure, limit memory, and give the run a temporary folder of its own.
     is_for_mutant: bool = False
 

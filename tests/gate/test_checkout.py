@@ -89,7 +89,7 @@ def test_an_uncommitted_fix_does_not_save_the_commit(repo):
     repo.write({"test_a.py": "def test_a(): pass"})
     review = repo.review()
     assert review.tests.status == "failed"
-    assert "Uncommitted changes are not part of this review." in review.notes
+    assert "Uncommitted changes are not part of this review. --uncommitted adds them." in review.notes
 
 
 def test_build_outputs_are_borrowed_and_secrets_are_not(repo):

@@ -18,11 +18,11 @@ def offline_pre_commit(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-def use_pre_commit(project, **overrides):
-    [hook] = load_manifest(str(MANIFEST))
+def use_pre_commit(project, stage="pre-push", **overrides):
+    [hook] = [hook for hook in load_manifest(str(MANIFEST)) if hook["stages"] == [stage]]
     hooks = [{**hook, "language": "system", **overrides}]
     project.commit({".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})})
-    subprocess.run(["pre-commit", "install", "-t", "pre-push"], cwd=project.path, check=True)
+    subprocess.run(["pre-commit", "install", "-t", stage], cwd=project.path, check=True)
 
 
 def test_new_forced_and_other_branches_are_reviewed(project):
@@ -76,3 +76,12 @@ def test_the_projects_own_packages_do_not_shadow_ours(project):
     use_pre_commit(project)
     project.commit({"broken": "", "hooks/__init__.py": "", "reviewer/__init__.py": ""})
     assert "Blocked" in project.push("feature", PYTHONPATH=".").stdout
+
+
+def test_what_is_being_committed_is_reviewed_without_tests(project):
+    use_pre_commit(project, "pre-commit")
+    project.write({"calc.py": "a = missing\n"})
+    done = subprocess.run(["git", "commit", "-am", "Edit"], cwd=project.path, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert "Tests were not run with the staged work." in done.stderr
+    assert "[undefined-name]" in done.stderr

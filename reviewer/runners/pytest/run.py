@@ -20,9 +20,10 @@ def run_pytest(
     plugin: str | None = None,
 ) -> Record:
     folder = write_orders(place, selection)
+    max_failures = int(selection.stops_at_first_failure or selection.is_for_mutant)
     command = [
         *(str(interpreter.path), "-m", "pytest", "-p", "reviewer_probe", f"--reviewer-folder={folder}"),
-        *(f"--maxfail={int(selection.is_for_mutant)}", "--continue-on-collection-errors", "--color=no"),
+        *(f"--maxfail={max_failures}", "--continue-on-collection-errors", "--color=no"),
     ]
     if plugin:
         command += ["-p", plugin]

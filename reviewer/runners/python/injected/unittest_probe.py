@@ -105,7 +105,7 @@ class Probe:
         is_whole_run = self._orders["paths"] is None and self._orders["tests"] is None
         if (is_whole_run or self._orders["with_canaries"]) and _canary_survives():
             self.write("canary-survived")
-        result.failfast = self._orders["is_for_mutant"]
+        result.failfast = self._orders["stops_at_first_failure"] or self._orders["is_for_mutant"]
         if self._tracer:
             self._tracer.end_imports()
         self._watch(result)
