@@ -35,7 +35,7 @@ class BranchResult:
         if self.tested is None:
             yield wrapped(f"reviewer: {self.name}: {' '.join(self.remarks)}")
             return
-        reading, gate = self.tested
+        reading, gate, _ = self.tested
         headline = summary.headline(self.review) if self.review else "Not checked"
         yield bold(f"reviewer: {self.name}: {headline}", self.verdict and VERDICT_COLOURS[self.verdict])
         tests = self.review.tests if self.review else gate.outcome

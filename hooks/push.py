@@ -127,7 +127,7 @@ class _Push:
         outcome = tested.gate.outcome
         if outcome.status == "unconfirmed" and self._clock.is_too_late_for_slow_work:
             outcome = structs.replace(outcome, reason=self._late)
-        result.tested = Tested(tested.reading, replace(tested.gate, outcome=outcome))
+        result.tested = tested._replace(gate=replace(tested.gate, outcome=outcome))
 
     def _finish(self, result: BranchResult, tested: Tested) -> None:
         change = tested.reading.change

@@ -10,6 +10,8 @@ MAX_SOURCE_BYTES = 100 * 2**20
 # Of uncommitted work. Each new file is copied into git's objects.
 MAX_NEW_FILES = 5_000
 MAX_NEW_FILE_BYTES = 10 * 2**20
+# For each run of ty or tsc.
+MAX_TYPE_CHECK_SECONDS = 120
 
 
 class ChangeTooLarge(ReviewerError):

@@ -1,6 +1,7 @@
 """A request in, a review out."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -23,11 +24,15 @@ from reviewer.model.hit import Hit
 from reviewer.model.results import Review, TestOutcome
 from reviewer.reading.reading import Reading
 from reviewer.request import Request
+from reviewer.typecheck.fault import TypeCheck
+from reviewer.typecheck.grading import with_type_faults
+from reviewer.typecheck.run import TypeCheckers
 
 
 class Tested(NamedTuple):
     reading: Reading
     gate: GateResult
+    type_check: TypeCheck
 
 
 def review(request: Request) -> Review:
@@ -38,8 +43,15 @@ def read_and_test(request: Request) -> Tested:
     """Do the first half of a review. A caller with a time limit can act on the tests alone."""
     request.progress("Measuring the change")
     reading = read(request.change, request.settings)
+    with ExitStack() as stack:
+        type_checkers = TypeCheckers(reading, request.plan, stack)
+        gate = _test_with_coverage(request, reading)
+        return Tested(reading, gate, type_checkers.finish())
+
+
+def _test_with_coverage(request: Request, reading: Reading) -> GateResult:
     if not request.coverage:
-        return Tested(reading, _test(request, reading))
+        return _test(request, reading)
 
     from reviewer.gate.reported_coverage import with_reported_coverage
     from reviewer.runners.coverage_reports import read_coverage
@@ -48,11 +60,11 @@ def read_and_test(request: Request) -> Tested:
     # Before the tests, so that a wrong path costs no run.
     reported = read_coverage(request.coverage, [path for path, _ in change.head.blobs()])
     tested = Snapshot(change.repository, request.tested_commit or change.head_commit)
-    return Tested(reading, with_reported_coverage(_test(request, reading), reading, reported, tested))
+    return with_reported_coverage(_test(request, reading), reading, reported, tested)
 
 
 def finish_review(request: Request, tested: Tested) -> Review:
-    reading, gate = tested
+    reading, gate, type_check = tested
     change = request.change
     measurement = reading.measurement
 
@@ -67,13 +79,15 @@ def finish_review(request: Request, tested: Tested) -> Review:
     untested = untested_definitions(reading, gate.unrun_lines)
     gate_hits = _without_known_skips(gate.hits, checked.hits)
     untested_hits = [*untested_findings(untested), *unmeasured_findings(reading, gate.unrun_lines)]
-    findings = make_findings([*gate_hits, *untested_hits, *checked.hits], reading)
+    static_hits = with_type_faults(checked.hits, type_check, reading, gate)
+    findings = make_findings([*gate_hits, *untested_hits, *static_hits], reading)
     incomplete = merged(
         *request.incomplete,
         *gate.incomplete,
         *files_left_out(change),
         *unmeasured_files(measurement),
         *checked.incomplete,
+        *type_check.incomplete,
         *sizes.incomplete,
     )
 

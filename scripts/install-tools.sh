@@ -9,6 +9,7 @@ OPENAPI=24.0.0
 SARIF_SCHEMA=1.0.0-beta.0
 VITEST=5.1.2
 JEST=29.7.0
+TYPESCRIPT=7.1.2
 ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
@@ -134,6 +135,7 @@ from_npm @microsoft/jest-sarif "$SARIF_SCHEMA"
 from_npm vitest "$VITEST"
 from_npm @vitest/coverage-v8 "$VITEST"
 from_npm jest "$JEST"
+from_npm typescript "$TYPESCRIPT"
 pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"
 pinned_program ollama "$OLLAMA" 'cpu*'

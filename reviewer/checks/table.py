@@ -1,9 +1,11 @@
 """The checks that serve every language."""
 
 from reviewer.checks import (
+    dependency_changed,
     duplicate_code,
     error_swallowed,
     hidden_code,
+    missing_file,
     placeholder,
     removed_tests,
     scratch_file,
@@ -17,6 +19,7 @@ from reviewer.reading.language import Check
 
 CHECKS = (
     Check("unparsable", unparsable.check),
+    Check("bad-reference", missing_file.check),
     Check("hidden-code", hidden_code.check),
     Check("test-skipped", skipped_tests.check),
     Check("test-removed", removed_tests.check),
@@ -26,6 +29,7 @@ CHECKS = (
     Check("ci-loosened", own_settings.check, always_runs=True),
     Check("error-swallowed", error_swallowed.check),
     Check("placeholder", placeholder.check),
+    Check("dependency-changed", dependency_changed.check),
     Check("scratch-file", scratch_file.check),
     Check("duplicate-code", duplicate_code.check),
 )

@@ -30,6 +30,10 @@ def runner_cannot(ability: str, runner: str) -> str:
     return f"reviewer cannot {ability} with {runner}"
 
 
+def type_check_of(language: str) -> str:
+    return f"checking references and calls in {language}"
+
+
 def lacks_ability(entry: Incomplete) -> bool:
     return entry.why.startswith("reviewer cannot ")
 
