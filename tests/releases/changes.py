@@ -19,6 +19,9 @@ PYTHON = [
         "def caller$n():\n    return called$f.called$n(1)\n",
         "def caller$n():\n    return called$f.called$n(1)\n",
     ),
+    ("shop/invented$f.py", "import json\n", "", "parsed$n = json.parse$n('1')\n"),
+    ("shop/misfit$f.py", "from shop.core import price\n", "", "cost$n = price(1, rate$n=2)\n"),
+    ("part$f/requirements.txt", "", "", "newcomer$n\n"),
     ("shop/hidden$f.py", "import base64\n", "", "exec(base64.b64decode('YT0$n'))\n"),
     ("shop/marks$f.py", "", "", "mark$n = 1  # \u202e reversed $n\n"),
     (
@@ -200,6 +203,7 @@ TYPESCRIPT = [
         "export function original$n(rows) {\n$TYPESCRIPT_BODY}\n",
     ),
     ("src/repeats$f.ts", "", "", "export function repeat$n(rows) {\n$TYPESCRIPT_BODY}\n"),
+    ("src/names$f.ts", "", "", "export const name$n = lost$n\n"),
     ("src/unchecked$f.ts", "", "export const a$n = 1\n", "// @ts-nocheck\nexport const a$n = 1\n"),
 ]
 TYPESCRIPT_BODY = """\
