@@ -39,6 +39,12 @@ FIRES = {
         "high",
         "`Store` has no `reset`.",
     ),
+    "which only a class of the same name has": (
+        {"old.py": "class Store:\n    def reset(self): ...\n"},
+        store(STORE + "    def clear(self):\n        self.reset()\n"),
+        "high",
+        "`Store` has no `reset`.",
+    ),
     "through super": (
         {},
         view("from shop.store import Store\nclass Big(Store):\n    def put(self):\n        super().put()\n"),

@@ -93,6 +93,8 @@ def _origin_if_missing(
 ) -> Origin | None:
     project = site.project
     definitions = classes.classes_named(owner, project)
+    # Of several classes with one name, the one around the line is meant.
+    definitions = [node for node in definitions if node in site.statements] or definitions
     subclasses = classes.descendants(owner, project)
     # The object may be of a subclass, which may have other bases too.
     relatives = classes.with_ancestors([*definitions, *subclasses], project)
