@@ -47,7 +47,7 @@ def test_what_it_cannot_mend_sends_it_back_once_and_is_then_shown_to_the_user(de
     assert list(left) == ["systemMessage"]
     assert "Left to check: Failing test (`test_calc.py:5`)." in left["systemMessage"]
     assert desk.stop({}) == {}
-    later_turn = desk.stop({"notes.txt": "More work."})
+    later_turn = desk.stop({"README.md": "More work."})
     assert list(later_turn) == ["systemMessage"]
     assert "1 test fails" in later_turn["systemMessage"]
 
@@ -85,7 +85,7 @@ def test_a_failure_from_before_the_conversation_is_not_its_own_and_hides_no_othe
     )
     fresh.write({"calc.py": BROKEN})
     fresh.event("start")
-    assert "reason" not in fresh.stop({"notes.txt": "Words."})
+    assert "reason" not in fresh.stop({"README.md": "Words."})
     reason = fresh.stop({"half.py": "HALF = 2\n"})["reason"]
     assert "test_half" in reason
     assert "test_double" not in reason
@@ -117,7 +117,7 @@ def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
         {"test_x.py": "import time\ndef test_slow(): time.sleep(3600)\n", "reviewer.toml": "hook_timeout = 8"}
     )
     fresh.event("start")
-    answer = fresh.stop({"notes.txt": "Words."})
+    answer = fresh.stop({"README.md": "Words."})
     assert list(answer) == ["systemMessage"]
     assert "unconfirmed" in answer["systemMessage"]
     assert fresh.stop({}) == {}
