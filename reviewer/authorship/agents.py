@@ -22,6 +22,7 @@ KNOWN_AGENTS = (
         addresses=(
             "198982749+Copilot@users.noreply.github.com",
             "223556219+Copilot@users.noreply.github.com",
+            "copilot@github.com",
         ),
         logins=("copilot-swe-agent[bot]", "Copilot"),
         branches=("copilot/",),
@@ -36,7 +37,7 @@ KNOWN_AGENTS = (
     ),
     Agent(
         name="cursor",
-        addresses=("cursoragent@cursor.com",),
+        addresses=("cursoragent@cursor.com", "ai@cursor.sh"),
         logins=("cursor[bot]",),
         branches=("cursor/",),
         footers=("Made-with: Cursor",),
@@ -51,12 +52,16 @@ KNOWN_AGENTS = (
     Agent(name="gemini", logins=("gemini-cli[bot]",)),
     Agent(name="factory-droid", logins=("factory-droid[bot]",)),
     Agent(name="codegen", logins=("codegen-sh[bot]",)),
+    Agent(name="qwen-code", addresses=("qwen-coder@alibabacloud.com",)),
+    Agent(name="crush", addresses=("crush@charm.land",), footers=("Generated with Crush",)),
+    Agent(name="mistral-vibe", addresses=("vibe@mistral.ai",)),
 )
 
 UNNAMED_TOOL = "unnamed"
 # The words by which an `Assisted-by:` trailer names a tool, beyond the tool's own name.
 TRAILER_WORDS = {
     "claude": "claude-code",
+    "claudecode": "claude-code",
     "droid": "factory-droid",
     "chatgpt": UNNAMED_TOOL,
     "gpt": UNNAMED_TOOL,

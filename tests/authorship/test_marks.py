@@ -29,6 +29,11 @@ ADDRESSES = {
     f"gemini-cli[bot]{GH}": "gemini",
     f"1+factory-droid[bot]{GH}": "factory-droid",
     f"1+codegen-sh[bot]{GH}": "codegen",
+    "copilot@github.com": "copilot",
+    "ai@cursor.sh": "cursor",
+    "qwen-coder@alibabacloud.com": "qwen-code",
+    "crush@charm.land": "crush",
+    "vibe@mistral.ai": "mistral-vibe",
 }
 OTHER_ADDRESSES = [
     *("someone@anthropic.com", "someone@openai.com", "jean-claude@anthropic.com", "devin@example.com"),
@@ -46,6 +51,8 @@ LINES = {
     "Made-with: Cursor": ("cursor",),
     "Assisted-by: Claude": ("claude-code",),
     "Assisted-by: Claude:claude-opus-4 sparse": ("claude-code",),
+    "Assisted-by: ClaudeCode:claude-opus-4": ("claude-code",),
+    "💘 Generated with Crush": ("crush",),
     "Assisted-by: Google Jules": ("jules",),
     "Generated-by: GitHub Copilot": ("copilot",),
     "Assisted-by: ChatGPT": (),
