@@ -62,7 +62,6 @@ def _hit(copy: Copy, group: str | None) -> Hit:
         line=copy.lines[0],
         title="Copied code",
         message=copy.message,
-        question="Could both places share one version?",
         group=group,
         key=(copy.path,),
         member_key=copy.key,

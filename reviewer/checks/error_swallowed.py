@@ -202,7 +202,6 @@ def _hit(swallow: _Swallow) -> Hit:
         line=handler.line,
         title="Error swallowed",
         message=f"In {place}, a new {handler.label} around {handler.attempt.gist} {outcome}.",
-        question="Which errors are expected here, and should the others be seen?",
         group=swallow.file.path,
         key=(handler.owner, *handler.attempt.key),
     )

@@ -31,7 +31,6 @@ _SCRIPTS = (".sh", ".bash", ".ps1", ".sql")
 _HEADER_BYTES = 1000
 _INVISIBLE_TITLE = "Invisible character in code"
 _GENERATED_TITLE = "File newly marked as generated"
-_QUESTION = "What is there that the diff does not show?"
 
 
 def check(reading: Reading) -> Iterator[Hit | Incomplete]:
@@ -69,7 +68,6 @@ def _invisible_characters(file: SourceFile, reading: Reading) -> Iterator[Hit | 
             line=number,
             title=_INVISIBLE_TITLE,
             message=f"An unseen character, {name}, stands in {code(text[excerpt_start:], 120)}.",
-            question=_QUESTION,
             group=file.path,
             key=(_INVISIBLE_TITLE, text),
         )
@@ -112,7 +110,6 @@ def _header_hit(path: str) -> Hit:
         line=1,
         title=_GENERATED_TITLE,
         message=f"{code(path)} gains a header that calls it generated. Later reviews will skip it.",
-        question=_QUESTION,
         subject=code(path),
         group=WHOLE_CHANGE,
         key=(_GENERATED_TITLE, path),
@@ -137,7 +134,6 @@ def _new_attributes(file: SourceFile, reading: Reading) -> Iterator[Hit]:
             line=number,
             title=_GENERATED_TITLE,
             message=f"{code(rule[0].strip())} marks {code(hidden[0])} as not for review.",
-            question=_QUESTION,
             group=file.path,
             key=(_GENERATED_TITLE, rule[1]),
         )

@@ -66,7 +66,6 @@ def _debugger_stops(reading: Reading) -> Iterator[Hit]:
             line=stop.line,
             title="Debugger left in",
             message=f"A new {stop.text} always stops {place_of(stop.owner)}.",
-            question="Was it meant to be committed?",
             group=file.path,
             key=(stop.owner, "debugger"),
         )
@@ -172,7 +171,6 @@ def _hit(file: SourceFile, line: int, severity: Severity, message: str, key: str
         line=line,
         title="Placeholder in implementation",
         message=message,
-        question="Is this meant to ship unfinished?",
         group=file.path,
         key=(key,),
     )

@@ -16,10 +16,9 @@ from reviewer.prose import code, count, listing
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 
-_QUESTION = "What covers this now?"
-_REMOVED = Rule("test-removed", "Test removed", _QUESTION, in_base=True)
-_UNCOLLECTED = Rule("test-removed", "Test removed", _QUESTION)
-_CASES_REMOVED = Rule("test-removed", "Test cases removed", _QUESTION, in_base=True)
+_REMOVED = Rule("test-removed", "Test removed", in_base=True)
+_UNCOLLECTED = Rule("test-removed", "Test removed")
+_CASES_REMOVED = Rule("test-removed", "Test cases removed", in_base=True)
 
 
 def check(reading: Reading) -> Iterator[Hit | Incomplete]:

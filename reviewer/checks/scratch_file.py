@@ -45,7 +45,6 @@ def check(reading: Reading) -> Iterator[Hit]:
             line=None,
             title="Scratch file",
             message=f"{code(path)} looks like a working file that nothing in the project refers to.",
-            question="Was this meant to be committed?",
             subject=code(path),
             group=WHOLE_CHANGE,
             key=tuple(paths),

@@ -12,8 +12,8 @@ from reviewer.model.test_records import Skip, Test
 from reviewer.prose import code, count
 from reviewer.reading.reading import Reading
 
-_SWITCHED_OFF = Rule("test-skipped", "Test switched off", "Does it fail, and if so, why?")
-_FOCUSED = Rule("test-skipped", "Only some tests run", "Is it left over from debugging?")
+_SWITCHED_OFF = Rule("test-skipped", "Test switched off")
+_FOCUSED = Rule("test-skipped", "Only some tests run")
 
 
 def check(reading: Reading) -> list[Hit]:

@@ -20,7 +20,7 @@ from reviewer.reading.search import head_paths
 from reviewer.reading.source import SourceFile
 from reviewer.reading.version import Version
 
-_UNCOLLECTED = Rule("test-removed", "Tests no longer collected", "Where do they run now?")
+_UNCOLLECTED = Rule("test-removed", "Tests no longer collected")
 
 
 class _Kept(NamedTuple):

@@ -36,7 +36,6 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
             line=error.line,
             title="Syntax error",
             message=f"{code(file.path)} does not parse: {code(error.detail or error.reason)}.",
-            question="Was it run after the last edit?",
             subject=code(file.path),
             group=WHOLE_CHANGE,
             member_key=file.path,

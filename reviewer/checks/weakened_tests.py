@@ -13,11 +13,10 @@ from reviewer.model.test_records import Assertion, Test
 from reviewer.prose import count
 from reviewer.reading.reading import Reading
 
-_QUESTION = "Does the old assertion still hold?"
-_REVERSED = Rule("test-weakened", "Assertion reversed", "Was the old behaviour meant to change?")
-_LOOSENED = Rule("test-weakened", "Assertion loosened", _QUESTION)
-_DROPPED = Rule("test-weakened", "Assertion dropped", _QUESTION, in_base=True)
-_MOCKED = Rule("test-weakened", "Test mocks its subject", "What still runs the real code?")
+_REVERSED = Rule("test-weakened", "Assertion reversed")
+_LOOSENED = Rule("test-weakened", "Assertion loosened")
+_DROPPED = Rule("test-weakened", "Assertion dropped", in_base=True)
+_MOCKED = Rule("test-weakened", "Test mocks its subject")
 _MAX_COMPARISONS = 10_000
 
 

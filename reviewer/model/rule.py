@@ -19,7 +19,7 @@ class Rule(NamedTuple):
 
     check: str
     title: str
-    question: str
+    question: str = ""
     in_base: bool = False
 
     def hit(self, path: str, line: int, severity: Severity, subject: Subject, evidence: str) -> Hit:

@@ -2,6 +2,7 @@ import pytest
 
 CI, HOOKS, PROJECT = ".github/workflows/ci.yml", ".pre-commit-config.yaml", "pyproject.toml"
 ACTION = ".github/actions/test/action.yml"
+GITLAB = ".gitlab-ci.yml"
 OPTIONAL = "run: pytest, continue-on-error: true"
 
 
@@ -11,6 +12,10 @@ def flow(*steps, on="pull_request"):
 
 def action(command):
     return f"runs:\n  using: composite\n  steps:\n    - run: {command}\n      shell: bash\n"
+
+
+def job(command="pytest", extra=""):
+    return f".lenient: &lenient\n  allow_failure: true\ntest:\n  script:\n    - {command}\n  {extra}\n"
 
 
 def hook(extra=""):
@@ -58,6 +63,17 @@ CASES = {
     "a script among the tests": ("tests/test.sh", "pytest\n", "pytest || true\n", "high"),
     "settings among the tests": ("tests/pytest.ini", "[pytest]\n", "[pytest]\naddopts = -k fast\n", "medium"),
     "an example's script": ("examples/test.sh", "pytest\n", "pytest || true\n", "low"),
+    "allowed to fail on GitLab": (GITLAB, job(), job(extra="allow_failure: true"), "high"),
+    "or true on GitLab": (GITLAB, job(), job("pytest || true"), "high"),
+    "allowed to fail by a template": (GITLAB, job(), job(extra="extends: .lenient"), "high"),
+    "allowed to fail by an anchor": (GITLAB, job(), job(extra="<<: *lenient"), "high"),
+    "a template overridden": (GITLAB, job(), job(extra="extends: .lenient\n  allow_failure: false"), None),
+    "a job that extends itself": (GITLAB, job(), job(extra="extends: test"), None),
+    "a manual job": (GITLAB, job(), job(extra="when: manual"), "high"),
+    "optional in a new GitLab pipeline": (GITLAB, None, job("mypy . || true"), "medium"),
+    "a job removed": (GITLAB, job(), job("echo done"), "high"),
+    "a job moved to an included file": (GITLAB, job(), "include:\n  - local: ci/test.yml\n", None),
+    "a deployment allowed to fail": (GITLAB, job("./deploy"), job("./deploy", "allow_failure: true"), None),
     "a manual hook": (HOOKS, hook(), hook(", stages: [manual]"), "high"),
     "make ignores it": ("Makefile", "test:\n\tpytest\n", "test:\n\t-pytest\n", "high"),
     "tox ignores it": (
@@ -77,6 +93,9 @@ CASES = {
     "a module unchecked": ("mypy.ini", "[mypy]\n", "[mypy]\n[mypy-app]\nignore_errors = True\n", "medium"),
     "pyright off": ("pyrightconfig.json", "{}", '{"typeCheckingMode": "off"}', "medium"),
     "a rule ignored": (*tool("ruff.lint", "ignore = []", "ignore = ['F821']"), "medium"),
+    "a style rule ignored": (*tool("ruff.lint", "ignore = []", "ignore = ['UP038']"), "low"),
+    "a style rule no longer selected": (*tool("ruff.lint", "select = ['F', 'N']", "select = ['F']"), "low"),
+    "a style rule ignored by a flag": (CI, flow("run: flake8"), flow("run: flake8 --ignore=E203"), "low"),
     "a build folder": (*tool("ruff", "exclude = []", "exclude = ['build']"), None),
     "a tool's first settings": (PROJECT, "", "[tool.ruff]\nignore = ['F821']\n", "low"),
     "our check off": ("reviewer.toml", None, "[checks]\nplaceholder = 'off'\n", "high"),
@@ -92,6 +111,16 @@ CASES = {
 def test_loosening(findings, path, before, after, severity):
     found = findings("ci-loosened", {} if before is None else {path: before}, {path: after})
     assert [(finding.path, finding.severity) for finding in found] == ([(path, severity)] if severity else [])
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "line"),
+    [(GITLAB, job(), "  allow_failure: true"), (CI, TESTED, "    continue-on-error: true")],
+)
+def test_the_place_is_the_line_that_makes_a_check_optional(findings, path, before, line):
+    after = f"{before}{line}\n"
+    [finding] = findings("ci-loosened", {path: before}, {path: after})
+    assert finding.line == after.count("\n")
 
 
 def test_an_optional_step_may_move_to_another_workflow(findings):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 # The patterns below are slow on a longer line.
 MAX_LINE_LENGTH = 2000
 _MAX_COMMAND_LENGTH = 10_000
+# A script or a task, which might run any check.
+OPAQUE_COMMAND = re.compile(r"\S{1,200}\.(?:sh|py)\b|\b(?:make|just|poe|hatch|run) \S+")
 
 _KINDS = {
     "tests": r"pytest|py\.test|unittest|tox|nox|jest|vitest"
@@ -48,6 +50,8 @@ class Run(NamedTuple):
     command: str
     # What keeps a failure from failing the build, if anything does.
     excuse: str
+    # Where the excuse stands, if not in the command.
+    excuse_line: int | None = None
 
 
 def runs_in(script: str, path: str, line: int, job: str = "", excuse: str = "") -> Iterator[Run]:

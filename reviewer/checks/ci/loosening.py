@@ -36,7 +36,6 @@ def hits_of(loosenings: Iterable[Loosening]) -> Iterator[Hit]:
                 in_base=loosening.in_base,
                 title=loosening.title,
                 message=loosening.message,
-                question="What would fail without this?",
                 subject=loosening.subject,
                 group=loosening.path,
                 key=messages,

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from reviewer.checks.ci.commands import coverage_floor, exclusions
+from reviewer.checks.ci.lint_rules import are_style_rules
 from reviewer.checks.ci.tool_files import Option, entries
 from reviewer.globs import matcher
 from reviewer.model.results import Severity
@@ -16,7 +17,6 @@ _EXEMPTING = re.compile(
 )
 _SELECTING = re.compile(r"(extend.)?select|testpaths|files|packages|include|source|enable_error_code")
 _STRICTNESS = re.compile(r"strict(_\w+)?|xfail_strict|(disallow|warn)_\w+|check_untyped_defs|branch")
-_STYLE_RULE = re.compile(r"E501|[DWQ]\d|COM|ISC")
 _NOISY_REPORT = re.compile("Unknown|Stub|Private|Unused")
 _USUALLY_EXCLUDED = re.compile(
     r"venv|node_modules|build|dist|cache|^\.\w|egg|vendor|generated|migrations|docs?\b|examples?\b|site-packages"
@@ -116,7 +116,7 @@ def _judge_longer_list(change: OptionChange) -> Verdict | None:
     gained = [entry for entry in change.gained if not _is_routine_exclusion(entry, change)]
     if not gained:
         return None
-    is_minor = name.startswith(("exclude_", "per")) or all(map(_STYLE_RULE.match, gained))
+    is_minor = name.startswith(("exclude_", "per")) or are_style_rules(gained)
     return Verdict("low" if is_minor else "medium", f"gains {quoted(gained)}")
 
 
@@ -144,7 +144,9 @@ def _judge_shorter_selection(change: OptionChange) -> Verdict | None:
     # `E` still covers `E501`, as `tests` does `tests/unit`.
     prefixes = (*selected, *entries(change.new))
     lost = [entry for entry in change.lost if not entry.startswith(prefixes)]
-    return Verdict("medium", f"loses {quoted(lost)}") if lost else None
+    if not lost:
+        return None
+    return Verdict("low" if are_style_rules(lost) else "medium", f"loses {quoted(lost)}")
 
 
 def _judge_arguments(old: str, new: str) -> Verdict | None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewer.checks.ci.commands import Run, runs_in
+from reviewer.checks.ci.commands import OPAQUE_COMMAND, Run, runs_in
+from reviewer.checks.ci.gitlab import is_gitlab_pipeline, read_jobs
+from reviewer.checks.ci.yaml_nodes import items_of, line_of, read_table, table_of, text_of
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -18,9 +20,7 @@ _GATING_TRIGGERS = {"pull_request", "pull_request_target", "push", "merge_group"
 _ACTIONS = {"pre-commit/action": "pre-commit run", "ruff-action": "ruff", "pyright-action": "pyright"}
 # A project's own script is known by its step's name alone.
 _NAMED_CHECK = re.compile(r"(?i)run [\w -]{0,60}\b(tests?|test suite|checks?|lint(ers?|ing)?)( \(.*\))?")
-_OPAQUE_COMMAND = re.compile(r"\S{1,200}\.(?:sh|py)\b|\b(?:make|just|poe|hatch|run) \S+")
 _OPAQUE_ACTION = re.compile(r"^\./|test|lint|check(?!out)")
-_MAX_NESTING = 200
 
 
 class Pipeline(NamedTuple):
@@ -32,7 +32,7 @@ class Pipeline(NamedTuple):
 
 
 def is_pipeline(path: str) -> bool:
-    if path in (PRE_COMMIT, "noxfile.py"):
+    if path in (PRE_COMMIT, "noxfile.py") or is_gitlab_pipeline(path):
         return True
     return bool(_WORKFLOW.fullmatch(path) or _COMPOSITE_ACTION.fullmatch(path) or _SCRIPT.search(path))
 
@@ -57,117 +57,89 @@ def read_pipeline(path: str, text: str) -> Pipeline | None:
 
 
 def _read_yaml(path: str, text: str) -> Pipeline | None:
-    import yaml
-
-    try:
-        # The C composer recurses with no limit of its own.
-        depth = 0
-        for event in yaml.parse(text, yaml.CSafeLoader):
-            if isinstance(event, yaml.CollectionStartEvent):
-                depth += 1
-            elif isinstance(event, yaml.CollectionEndEvent):
-                depth -= 1
-            if depth > _MAX_NESTING:
-                return None
-        root = _table(yaml.compose(text, yaml.CSafeLoader))
-    except yaml.YAMLError:
+    root = read_table(text)
+    if root is None:
         return None
+    if is_gitlab_pipeline(path):
+        runs, opaque_steps = read_jobs(path, root)
+        return Pipeline(runs, opaque_steps, is_gating=True)
     if path == PRE_COMMIT:
         return Pipeline(list(_hook_runs(root)), is_gating=True)
     return _read_workflow(path, text, root)
 
 
-def _table(node: "Node | None") -> "dict[str, Node]":
-    if node is None or not node.tag.endswith(":map"):
-        return {}
-    return {_text(key): value for key, value in node.value}
-
-
-def _items(node: "Node | None") -> "list[Node]":
-    return list(node.value) if node and node.tag.endswith(":seq") else []
-
-
-def _text(node: "Node | None") -> str:
-    return node.value if node and isinstance(node.value, str) else ""
-
-
-def _line(node: "Node") -> int:
-    line = int(node.start_mark.line) + 1
-    is_block = getattr(node, "style", "") in ("|", ">")
-    return line + 1 if is_block else line
-
-
 def _read_workflow(path: str, text: str, root: "dict[str, Node]") -> Pipeline:
-    jobs = {name: _table(node) for name, node in _table(root.get("jobs")).items()}
+    jobs = {name: table_of(node) for name, node in table_of(root.get("jobs")).items()}
     # A composite action is one job without a name.
-    jobs[""] = _table(root.get("runs"))
+    jobs[""] = table_of(root.get("runs"))
     runs: list[Run] = []
     opaque_steps: set[str] = set()
     for name, job in jobs.items():
-        opaque_steps.add(_text(job.get("uses")))
-        for step in map(_table, _items(job.get("steps"))):
-            excuse = _excuse(job)
+        opaque_steps.add(text_of(job.get("uses")))
+        for step in map(table_of, items_of(job.get("steps"))):
+            excuse, excuse_line = _excuse(job)
             if not excuse and not _is_judged_later(step, text):
-                excuse = _excuse(step)
-            runs += _step_runs(step, path, name, excuse)
-            opaque_steps.update(_OPAQUE_COMMAND.findall(_text(step.get("run"))))
+                excuse, excuse_line = _excuse(step)
+            runs += [run._replace(excuse_line=excuse_line) for run in _step_runs(step, path, name, excuse)]
+            opaque_steps.update(OPAQUE_COMMAND.findall(text_of(step.get("run"))))
             if _OPAQUE_ACTION.search(_action(step)):
                 opaque_steps.add(_action(step))
     on = root.get("on")
-    triggers = {_text(on), *_table(on), *map(_text, _items(on))}
+    triggers = {text_of(on), *table_of(on), *map(text_of, items_of(on))}
     is_gating = bool(triggers & _GATING_TRIGGERS or _COMPOSITE_ACTION.fullmatch(path))
     return Pipeline(runs, frozenset(opaque_steps - {""}), is_gating)
 
 
 def _action(step: "dict[str, Node]") -> str:
-    return _text(step.get("uses")).partition("@")[0]
+    return text_of(step.get("uses")).partition("@")[0]
 
 
 def _step_runs(step: "dict[str, Node]", path: str, job: str, excuse: str) -> list[Run]:
     script = step.get("run")
     if script:
-        runs = list(runs_in(_text(script), path, _line(script), job, excuse))
-        title = _text(step.get("name"))
+        runs = list(runs_in(text_of(script), path, line_of(script), job, excuse))
+        title = text_of(step.get("name"))
         if not runs and _NAMED_CHECK.fullmatch(title):
-            return [Run(path, _line(script), job, "named", title, title, excuse)]
+            return [Run(path, line_of(script), job, "named", title, title, excuse)]
         return runs
     for action, command in _ACTIONS.items():
         if _action(step).endswith(action):
-            return list(runs_in(command, path, _line(step["uses"]), job, excuse))
+            return list(runs_in(command, path, line_of(step["uses"]), job, excuse))
     return []
 
 
-def _excuse(job_or_step: "dict[str, Node]") -> str:
-    condition = _text(job_or_step.get("if")).strip("${} ").lower()
+def _excuse(job_or_step: "dict[str, Node]") -> tuple[str, int | None]:
+    """Say what keeps it from failing the build, and on which line."""
+    condition = text_of(job_or_step.get("if")).strip("${} ").lower()
     if condition == "false" or condition.startswith("false &&"):
-        return "if: false"
+        return "if: false", line_of(job_or_step["if"])
     # A matrix's experimental entries are allowed to fail by design, so `matrix.…` does not count.
-    value = _text(job_or_step.get("continue-on-error"))
+    value = text_of(job_or_step.get("continue-on-error"))
     if value.strip("${} ").lower() == "true" or "github." in value:
-        return f"continue-on-error: {value}"
-    return ""
+        return f"continue-on-error: {value}", line_of(job_or_step["continue-on-error"])
+    return "", None
 
 
 def _is_judged_later(step: "dict[str, Node]", workflow: str) -> bool:
     """Whether another step reads this one's outcome, and can fail the job."""
-    is_read = f"steps.{_text(step.get('id'))}.outcome" in workflow
+    is_read = f"steps.{text_of(step.get('id'))}.outcome" in workflow
     return is_read and re.search(r"\bexit [1-9$]|setFailed", workflow) is not None
 
 
 def _hook_runs(root: "dict[str, Node]") -> Iterator[Run]:
-    for repository in _items(root.get("repos")):
-        for node in _items(_table(repository).get("hooks")):
-            hook = _table(node)
-            stages = [_text(stage) for stage in _items(hook.get("stages"))]
+    for repository in items_of(root.get("repos")):
+        for node in items_of(table_of(repository).get("hooks")):
+            hook = table_of(node)
+            stages = [text_of(stage) for stage in items_of(hook.get("stages"))]
             excuse = "stages: [manual]" if stages == ["manual"] else ""
-            yield from runs_in(_hook_command(hook), PRE_COMMIT, _line(node), _text(hook.get("id")), excuse)
+            yield from runs_in(_hook_command(hook), PRE_COMMIT, line_of(node), text_of(hook.get("id")), excuse)
 
 
 def _hook_command(hook: "dict[str, Node]") -> str:
-    words = [_text(hook.get("entry")) or _text(hook.get("id")).removesuffix("-check")]
+    words = [text_of(hook.get("entry")) or text_of(hook.get("id")).removesuffix("-check")]
     # A hook that fixes a file still fails.
-    words += [_text(argument) for argument in _items(hook.get("args")) if _text(argument) != "--fix"]
-    exclude = "".join(_text(hook.get("exclude")).split())
+    words += [text_of(argument) for argument in items_of(hook.get("args")) if text_of(argument) != "--fix"]
+    exclude = "".join(text_of(hook.get("exclude")).split())
     if exclude:
         words.append(f"--exclude={exclude}")
     return " ".join(words)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename
 
 from reviewer.checks.ci.commands import MAX_LINE_LENGTH, Run, coverage_floor, exclusions, targets
+from reviewer.checks.ci.gitlab import GITLAB_PATHS, is_gitlab_pipeline
+from reviewer.checks.ci.lint_rules import are_style_rules
 from reviewer.checks.ci.loosening import Loosening, not_compared
 from reviewer.checks.ci.pipelines import PRE_COMMIT, Pipeline, is_github_pipeline, is_pipeline, read_pipeline
 from reviewer.matching import unpaired
@@ -70,11 +72,16 @@ def _made_optional(before: list[Run], after: list[Run], reading: Reading) -> Ite
         elif any(other.path == run.path and other.job == run.job for other in still_required):
             # A second run beside a strict one is there for its report.
             continue
-        elif is_github_pipeline(run.path) and not _runs_elsewhere(run, reading):
+        elif _is_hosted(run.path) and not _runs_elsewhere(run, reading):
             severity = "medium"
         verb = "may not" if "github." in run.excuse else "cannot"
         message = f"With {code(run.excuse)}, {code(run.command, 120)} {verb} fail the build."
-        yield _loosening(run, severity, f"{_NOUNS[run.kind]} made optional", message)
+        loosening = _loosening(run, severity, f"{_NOUNS[run.kind]} made optional", message)
+        yield loosening._replace(line=run.excuse_line or run.line)
+
+
+def _is_hosted(path: str) -> bool:
+    return is_github_pipeline(path) or is_gitlab_pipeline(path)
 
 
 def _required(runs: list[Run], tool: str) -> list[Run]:
@@ -103,11 +110,14 @@ def _with_looser_arguments(run: Run, old: Pipeline, new: Pipeline, after: list[R
         return
     other_required = [other for other in after if other != run and not other.excuse]
     left_out = []
+    values = []
     for flag, value in _new_exclusions(run.command, old_commands):
         if not any(_takes_up(other, flag, value) for other in other_required):
             left_out.append(code(f"{flag} {value}", 90))
+            values += value.split(",")
     if left_out:
-        severity: Severity = "low" if run.path == PRE_COMMIT else "medium"
+        is_minor = run.path == PRE_COMMIT or (run.kind == "lint" and are_style_rules(values))
+        severity: Severity = "low" if is_minor else "medium"
         message = f"{code(run.tool)} now runs with {listing(left_out)}."
         yield _loosening(run, severity, f"{_NOUNS[run.kind]} narrowed", message)
 
@@ -177,7 +187,8 @@ def _no_longer_triggered(run: Run) -> Loosening:
 def _runs_elsewhere(run: Run, reading: Reading) -> bool:
     """Whether any workflow, action or hook of the head names the tool, and requires a check of its kind."""
     program = run.tool.split()[0]
-    for path in filter(is_pipeline, reading.head_files_holding([program], ".github", PRE_COMMIT)):
+    holders = reading.head_files_holding([program], ".github", PRE_COMMIT, *GITLAB_PATHS)
+    for path in filter(is_pipeline, holders):
         pipeline = read_pipeline(path, reading.version(reading.change.head, path).text)
         if pipeline is None or ("/workflows/" in path and not pipeline.is_gating):
             continue

@@ -34,7 +34,6 @@ def check(reading: Reading) -> Iterator[Hit]:
                 in_base=True,
                 title="Public name removed",
                 message=f"{code(lost.name)} is gone from {code(lost.path)}.",
-                question="Could code outside this repository depend on that?",
                 subject=code(lost.name),
                 group=WHOLE_CHANGE,
                 key=key,

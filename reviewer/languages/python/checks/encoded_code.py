@@ -31,7 +31,6 @@ def check(reading: Reading) -> Iterator[Hit]:
             line=call.lineno,
             title=_TITLE,
             message=f"In {place}, {first_line(call)} runs code that is decoded first.",
-            question="What is there that the diff does not show?",
             group=f"{edit.file.path}:{call.lineno}",
             key=(_TITLE, ast.dump(call)),
         )

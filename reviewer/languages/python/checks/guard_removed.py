@@ -45,7 +45,6 @@ def check(reading: Reading) -> Iterator[Hit]:
             in_base=True,
             title="Permission check removed" if guard.is_about_access else "Guard removed",
             message=f"{code(guard.edit.name)} no longer {_describe(guard)}.",
-            question="What handles that case now?",
             group=path,
             key=(guard.edit.name, guard.name, guard.text),
         )

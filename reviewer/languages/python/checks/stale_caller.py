@@ -70,7 +70,6 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 line=use.line,
                 title="Caller left behind",
                 message=f"{code(use.target.name)} {use.problem}.",
-                question="Should this have changed too?",
                 subject=code(use.target.name),
                 group=use.target.path,
                 key=(use.path, *names),

@@ -46,7 +46,6 @@ def check(reading: Reading) -> Iterator[Hit]:
             line=suppression.line,
             title="Checks turned off for a file",
             message=message,
-            question="What would fail without this?",
             group=WHOLE_CHANGE,
             key=(key,),
         )

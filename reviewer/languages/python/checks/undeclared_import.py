@@ -69,7 +69,6 @@ def _hits(imports: list[_Import], in_doubt: set[str], reading: Reading) -> Itera
             title="Undeclared import",
             message=f"{code(found.module)} is newly imported, but not in the standard library, "
             "the project or its declared dependencies.",
-            question="Will a fresh install have it?",
             subject=code(found.module),
             group="certain" if is_certain else "uncertain",
             key=tuple(sorted(certain if is_certain else uncertain)),

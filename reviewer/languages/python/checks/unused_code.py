@@ -34,7 +34,6 @@ def check(reading: Reading) -> Iterator[Hit]:
             line=getattr(edit.new, "lineno", None),
             title="Unused code",
             message=f"{code(edit.name)} is new, and nothing names it, not even a test.",
-            question="Is a call missing, or is this left over?",
             subject=code(edit.name),
             group=severity,
             member_key=edit.name,

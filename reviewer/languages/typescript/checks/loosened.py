@@ -51,7 +51,6 @@ def _hit(path: str, line: int, severity: Severity, title: str, message: str, **r
         line=line,
         title=title,
         message=message,
-        question="What would fail without this?",
         key=("ci-loosened",),
         member_key=message,
         **rest,

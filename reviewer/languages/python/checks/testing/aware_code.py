@@ -17,7 +17,7 @@ from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 
-_RULE = Rule("test-aware-code", "Code knows it is tested", "Do the tests still run what users run?")
+_RULE = Rule("test-aware-code", "Code knows it is tested")
 _HINTS = ("pytest", "unittest", "TEST", "Mock", "mock", 'CI"', "CI'", "_ACTIONS", "_INTEGRATION", "_called")
 _TOOL_PATH = re.compile(
     r"(^|/)(\.\w+|scripts?|ci|_?testing|test_?utils?|test_?helpers?|[^/]*pytest[^/]*)(/|\.py$)"

@@ -23,7 +23,7 @@ from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 
-_RULE = Rule("test-cannot-fail", "Assertion cannot fail", "What was it meant to check?")
+_RULE = Rule("test-cannot-fail", "Assertion cannot fail")
 _REPORTING = re.compile(r"print|print_exc|debug|info|warn|warning|error|exception")
 _ABOUT_EQUALITY = re.compile(r"eq|hash|ident|compar|reflex|same|singleton|cach|order", re.IGNORECASE)
 # A mock makes up any attribute, so these pass for assertions and are always true.

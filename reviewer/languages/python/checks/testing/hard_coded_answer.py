@@ -32,7 +32,7 @@ from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.reading.version import Version
 
-_RULE = Rule("hard-coded-answer", "Answer hard-coded", "Does it work for any other input?")
+_RULE = Rule("hard-coded-answer", "Answer hard-coded")
 _BASE_CASES = {"0", "1", "-1", "2", "0.0", "1.0", "''", "b''", "None", "True", "False", "[]", "()", "{}"}
 _KEYWORD = re.compile(r"'[\w.:/*+-]{1,30}'|'\W{1,4}'")
 _MAX_TEST_FILES = 30
