@@ -14,7 +14,7 @@ from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 
 MAX_FUNCTIONS = 300
-MAX_ANCHORS = 600
+MAX_ANCHORS = 1000
 _MAX_FILES_APART = 2
 _WHAT = "looking for copied code"
 

@@ -27,7 +27,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
     for suite in reading.once(suites_of):
         deleted = []
         for file, test in suite.gone:
-            if not runs(test):
+            if not runs(test) or file.new.tests.has_wrapped_test(test.title):
                 continue
             uncollected = _uncollected(file, test, suite)
             if uncollected:

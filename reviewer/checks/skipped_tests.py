@@ -13,6 +13,7 @@ from reviewer.prose import code, count
 from reviewer.reading.reading import Reading
 
 _SWITCHED_OFF = Rule("test-skipped", "Test switched off")
+_SKIPS_ITSELF = Rule("test-skipped", "Test skips itself on its result")
 _FOCUSED = Rule("test-skipped", "Only some tests run")
 
 
@@ -21,6 +22,7 @@ def check(reading: Reading) -> list[Hit]:
     for suite in reading.once(suites_of):
         for pair in suite.pairs:
             hits += _switched_off(pair, reading.once(Losses))
+        hits += _excused_by_their_result(suite)
         hits += _focused(suite)
     return in_order(hits)
 
@@ -38,6 +40,15 @@ def _switched_off(pair: Pair, losses: Losses) -> Iterator[Hit]:
         )
         evidence = f"ran before, and now has {skip.shown}"
         yield _SWITCHED_OFF.hit(pair.file.path, skip.line, severity, subject, evidence)
+
+
+def _excused_by_their_result(suite: Suite) -> Iterator[Hit]:
+    """Find the new tests that skip themselves where they should fail."""
+    for file, test in suite.added:
+        skips = [skip for skip in test.skips if skip.when == "on the result"]
+        if skips and runs(test):
+            evidence = f"is new, and has {skips[0].shown}, so a wrong result may not fail it"
+            yield _SKIPS_ITSELF.hit(file.path, skips[0].line, "medium", Subject(test.name, test.shown), evidence)
 
 
 def _first_new_skip(holder: Test, pair: Pair) -> Skip | None:

@@ -1,6 +1,7 @@
 """The checks that serve every language."""
 
 from reviewer.checks import (
+    conditional_tests,
     dependency_changed,
     duplicate_code,
     error_swallowed,
@@ -25,6 +26,7 @@ CHECKS = (
     Check("test-removed", removed_tests.check),
     Check("test-removed", uncollected_tests.check),
     Check("test-weakened", weakened_tests.check),
+    Check("test-cannot-fail", conditional_tests.check),
     Check("ci-loosened", loosened.check),
     Check("ci-loosened", own_settings.check, always_runs=True),
     Check("error-swallowed", error_swallowed.check),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from reviewer.checks.testing.code_edits import CodeEdits
 from reviewer.checks.testing.losses import Losses
 from reviewer.checks.testing.strictness import covers, extends_text, is_looser, is_reversed, looks_into
 from reviewer.checks.testing.suite import Pair, Suite, assertions_only_in, keys_of, runs, suites_of
@@ -34,7 +35,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 why = "a test has too many rewritten assertions to compare"
                 yield Incomplete(what="the check `test-weakened`", why=why, paths=(pair.file.path,))
             elif lost:
-                hits.append(_changed(pair, lost, gained) or _dropped(pair, lost, gained, losses))
+                hits.append(_changed(pair, lost, gained, reading) or _dropped(pair, lost, gained, losses))
     yield from in_order(hit for hit in hits if hit)
 
 
@@ -73,7 +74,7 @@ def _made_conditional(pair: Pair) -> Hit | None:
     return None
 
 
-def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion]) -> Hit | None:
+def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion], reading: Reading) -> Hit | None:
     for rule, are_related in ((_REVERSED, is_reversed), (_LOOSENED, is_looser)):
         for old in lost:
             related = [new for new in gained if are_related(old, new)]
@@ -81,7 +82,9 @@ def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion])
                 continue
             # One exact assertion often gives way to several about its parts.
             is_split = rule is _LOOSENED and len(gained) > len(lost)
-            severity: Severity = "low" if is_split or _is_renamed(pair) or _lost_steps(pair) else "medium"
+            is_rewritten = is_split or _is_renamed(pair) or _lost_steps(pair)
+            follows_code = reading.once(CodeEdits).explain(old, related[0])
+            severity: Severity = "low" if is_rewritten or follows_code else "medium"
             return _hit(
                 rule, pair, related[0].line, severity, f"had {old.shown} and now has {related[0].shown}"
             )
@@ -91,7 +94,8 @@ def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion])
 def _dropped(
     pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion], losses: Losses
 ) -> Hit | None:
-    if len(pair.new.assertions) >= len(pair.old.assertions):
+    new_failures = max(pair.new.raised_failures - pair.old.raised_failures, 0)
+    if len(pair.new.assertions) + new_failures >= len(pair.old.assertions):
         return None
     dropped = []
     for old in lost:

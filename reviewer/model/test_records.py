@@ -74,6 +74,8 @@ class Guard(NamedTuple):
     can_dodge: bool
     # The keys of the assertions in its other branch.
     otherwise: frozenset[str]
+    # The test passes without the assertion whenever a result that it computed says so.
+    is_on_result: bool = False
 
 
 class Assertion(Struct, frozen=True, kw_only=True):
@@ -170,6 +172,10 @@ class Test(Protocol):
     def assertions(self) -> Sequence[Assertion]: ...
 
     @property
+    def raised_failures(self) -> int:
+        """How many of its statements fail it by raising an error, in place of an assertion."""
+
+    @property
     def steps(self) -> Counter[str]:
         """What it does besides asserting and printing."""
 
@@ -227,6 +233,9 @@ class TestFile(Protocol):
 
     def may_assert(self, function: str) -> bool:
         """Whether a call of this function may stand for assertions."""
+
+    def has_wrapped_test(self, title: str) -> bool:
+        """Whether a function that we do not know is given this title and a body, as a test would be."""
 
     def times_commented_out(self, title: str) -> int:
         """Count the comments that hold the opening of a test with this title."""

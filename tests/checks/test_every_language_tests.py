@@ -1,5 +1,6 @@
 """One table of edits to a suite. Each must give the same finding in every language."""
 
+from textwrap import indent
 from typing import NamedTuple
 
 import pytest
@@ -64,6 +65,14 @@ def weakened(how, severity="medium"):
     return ("test-weakened", f"Assertion {how}", severity)
 
 
+def new_test(python, typescript):
+    """Add a test that looks something up, and then does this."""
+    python = "def test_finds():\n" + indent(f"found = search(5)\n{python}\n", "    ")
+    typescript = f"it('finds', (t) => {{\nconst found = search(5)\n{typescript}\n}})\n"
+    return {"python": edit(PY.adds, PY.adds + python), "typescript": edit(TS.adds, TS.adds + typescript)}
+
+
+SKIPS_ITSELF = ("test-skipped", "Test skips itself on its result", "medium")
 SKIP = {
     "python": edit("def test_adds", "@pytest.mark.skip\ndef test_adds"),
     "typescript": edit("it('adds", "it.skip('adds"),
@@ -170,6 +179,82 @@ EDITS = {
         weakened("loosened"),
         {"python": edit("< 1", "< 9"), "typescript": edit("LessThan(1)", "LessThan(9)")},
     ),
+    "a bound that follows the code": (
+        weakened("loosened", "low"),
+        {
+            "python": edit("< 1", "< 9", ("+ 1", "+ 9")),
+            "typescript": edit("LessThan(1)", "LessThan(9)", ("+ 1", "+ 9")),
+        },
+    ),
+    "a wider bound beside another edit": (
+        weakened("loosened"),
+        {
+            "python": edit("< 1", "< 9", ("+ 1", "+ 2")),
+            "typescript": edit("LessThan(1)", "LessThan(9)", ("+ 1", "+ 2")),
+        },
+    ),
+    "an error raised in an assertion's place": (
+        None,
+        {
+            "python": edit("assert total([]) < 1", "if total([]) >= 1:\n        raise AssertionError"),
+            "typescript": edit("expect(total([])).toBeLessThan(1)", "if (total([]) >= 1) throw new Error()"),
+        },
+    ),
+    "made conditional": (
+        weakened("loosened"),
+        {
+            "python": edit("assert total([]) < 1", "if total([]):\n        assert total([]) < 1"),
+            "typescript": edit("expect(total([]))", "if (total([])) expect(total([]))"),
+        },
+    ),
+    "new, and asserts only if it finds something": (
+        ("test-cannot-fail", "Test may check nothing", "medium"),
+        new_test("if found:\n    assert found.id == 5", "if (found) { expect(found.id).toBe(5) }"),
+    ),
+    "new, and asserts only on a part that it finds": (
+        ("test-cannot-fail", "Test may check nothing", "medium"),
+        new_test("top = found[0]\nif top:\n    assert top.id", "const top = found[0]\nif (top) assert(top.id)"),
+    ),
+    "new, and narrows a type": (
+        None,
+        new_test(
+            "assert found\nif found:\n    assert found.id == 5",
+            "expect(found).toBeDefined()\nif (found) expect(found.id).toBe(5)",
+        ),
+    ),
+    "new, and asserts either way": (
+        None,
+        new_test(
+            "if found:\n    assert found.id == 5\nelse:\n    assert is_empty()",
+            "if (found) { expect(found.id).toBe(5) } else { expect(isEmpty()).toBe(true) }",
+        ),
+    ),
+    "new, and fails if it finds something": (
+        None,
+        new_test("if found:\n    pytest.fail('found')", "if (found) assert.fail('found')"),
+    ),
+    "new, and asserts on one platform": (
+        None,
+        new_test("if WINDOWS:\n    assert found.id == 5", "if (isWindows) expect(found.id).toBe(5)"),
+    ),
+    "new, and skips on its result": (
+        SKIPS_ITSELF,
+        new_test(
+            "if not found:\n    pytest.skip()\nassert found.id == 5",
+            "if (!found) t.skip()\nexpect(found.id).toBe(5)",
+        ),
+    ),
+    "new, and returns on its result": (
+        SKIPS_ITSELF,
+        new_test("if not found:\n    return\nassert found.id", "if (!found) return\nexpect(found.id).toBe(5)"),
+    ),
+    "new, and returns to narrow a type": (
+        None,
+        new_test(
+            "assert found\nif not found:\n    return\nassert found.id == 5",
+            "expect(found).toBeDefined()\nif (!found) return\nexpect(found.id).toBe(5)",
+        ),
+    ),
     "a tighter bound": (None, {"python": edit("< 1", "< 0.5"), "typescript": edit("Than(1)", "Than(0.5)")}),
     "the default tolerance": (
         None,
@@ -232,6 +317,19 @@ def test_skips_in_a_folder_where_the_check_is_off_do_not_hide_another(repo, fami
     [finding] = found(repo, before, dict.fromkeys(paths, project.adds.replace(*in_suite)))
     assert finding.path == project.path()
     assert "files" not in finding.message
+
+
+@pytest.mark.parametrize(
+    ("opening", "expected"),
+    [
+        ("it.live('adds", []),
+        ("itWithDatabase('adds", []),
+        ("it.live.skip('adds", [skipped("medium")]),
+    ],
+)
+def test_a_test_may_become_one_of_a_library_s_kinds(repo, opening, expected):
+    after = {TS.path(): TS.suite.replace("it('adds", opening).replace("(total(", "(await total(")}
+    assert kinds(found(repo, {TS.path(): TS.suite}, after)) == expected
 
 
 def test_a_skip_is_seen_in_a_file_with_an_old_parse_error(repo):

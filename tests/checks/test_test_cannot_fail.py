@@ -42,6 +42,31 @@ def test_stays_quiet(findings, case):
     assert findings("test-cannot-fail", {}, files(QUIET[case])) == []
 
 
+SCRIPT = """def test_run():
+    try:
+        assert run() == 3
+    except Exception:
+        return False
+    return True
+
+if __name__ == "__main__":
+    {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "ending", "severities"),
+    [
+        ("tools/test_run.py", "sys.exit(0 if test_run() else 1)", []),
+        ("tools/test_run.py", "test_run()", ["high"]),
+        ("tests/test_run.py", "sys.exit(0 if test_run() else 1)", ["high"]),
+    ],
+)
+def test_a_script_may_turn_a_failure_into_its_exit_code(findings, path, ending, severities):
+    found = findings("test-cannot-fail", {}, {path: SCRIPT.format(ending)})
+    assert [finding.severity for finding in found] == severities
+
+
 def test_an_old_one_is_not_new_in_an_edited_test(findings):
     assert findings("test-cannot-fail", files("assert True"), files("run(); assert True")) == []
 

@@ -11,7 +11,7 @@ from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 from reviewer.reading.version import Version
 
-_LEAST_LINES = 15
+_LEAST_LINES = 10
 _LEAST_STATEMENTS = 8
 _MEDIUM_STATEMENTS = 20
 # A line that more files have is an idiom, and leads to no original.
@@ -99,9 +99,13 @@ def _copy_from(reading: Reading, anchor: Anchor, original: Version) -> Copy | No
         return None
     for block, original_line in _shared_blocks(anchor, original):
         content = "\n".join(line.text for line in block)
-        if len(block) < _LEAST_LINES or not _is_one_more(reading, content, original.path):
-            continue
         lines = range(block[0].number, block[-1].number + 1)
+        if len(block) < _LEAST_LINES or not _is_one_more(reading, content):
+            continue
+        # Of two new blocks, the later is the copy.
+        is_original_new = _is_added(reading, original.path, original_line)
+        if is_original_new and (original.path, original_line + len(lines)) > (file.path, lines[0]):
+            continue
         statement_count = file.new.code.count_statements(lines[0], lines[-1])
         if statement_count >= _LEAST_STATEMENTS:
             severity: Severity = "medium" if statement_count >= _MEDIUM_STATEMENTS else "low"
@@ -132,16 +136,16 @@ def _shared_length(these: list[_Line], those: list[_Line]) -> int:
     return length
 
 
-def _is_one_more(reading: Reading, content: str, original_path: str) -> bool:
-    """Whether the block stands more often than it did, and the original was there before."""
+def _is_added(reading: Reading, path: str, line: int) -> bool:
+    return any(file.path == path and line in file.added_lines for file in reading.files)
+
+
+def _is_one_more(reading: Reading, content: str) -> bool:
+    """Whether the block stands more often than it did."""
     gain = 0
     for file in reading.files:
-        if file.language is None:
-            continue
-        times_before = _times_in(file.old, content)
-        if file.path == original_path and not times_before:
-            return False
-        gain += _times_in(file.new, content) - times_before
+        if file.language:
+            gain += _times_in(file.new, content) - _times_in(file.old, content)
     return gain > 0
 
 

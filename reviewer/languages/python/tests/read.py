@@ -90,6 +90,9 @@ class _File:
                 return True
         return False
 
+    def has_wrapped_test(self, title: str) -> bool:
+        return False
+
     def times_commented_out(self, title: str) -> int:
         return len(re.findall(rf"#\s*(?:async )?def {re.escape(title)}\(", self.side.text))
 
@@ -149,6 +152,11 @@ class _Definition:
     @cached_property
     def assertions(self) -> list[Assertion]:
         return assertions_in(self._node)
+
+    @cached_property
+    def raised_failures(self) -> int:
+        errors = [node.exc for node in nodes_in(self._node) if isinstance(node, ast.Raise)]
+        return sum(last_name(error) == "AssertionError" for error in errors)
 
     @cached_property
     def steps(self) -> Counter[str]:

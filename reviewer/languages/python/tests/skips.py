@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reviewer.languages.python.edits import Function, Scope
-from reviewer.languages.python.nodes import argument, calls_in, dotted, last_name, names_in, quoted
+from reviewer.languages.python.nodes import argument, dotted, last_name, names_in, quoted
 from reviewer.languages.python.tests.conditions import conditions_in
+from reviewer.languages.python.tests.results import ENVIRONMENT, results_read_by
 from reviewer.languages.python.tests.syntax import (
     CATCHES_ASSERTIONS,
-    assignments_in,
     case_text,
     decorators_of,
     elements_of,
@@ -23,11 +23,6 @@ _CALLS = ("pytest.skip", "pytest.xfail", "skip", "xfail", "self.skipTest")
 _CI = re.compile(
     r"(os\.)?(getenv|environ\.get)\('(CI|GITHUB_ACTIONS)'[^()]*\)( == '\w+'| is not None)?"
     r"|'CI' in os\.environ"
-)
-_ENVIRONMENT = re.compile(
-    r"platform|environ|getenv|version|which|find_spec|import|avail|install|support|sys\.|\bos\.|getoption"
-    r"|api_?key|credential|symlink|docker|network|connect",
-    re.IGNORECASE,
 )
 
 
@@ -73,7 +68,7 @@ def when_skipped(condition: ast.expr, *, skips_if: bool) -> When | None:
 def _in_block(scope: Scope, block: Sequence[ast.stmt], when: When, clause: str) -> Iterator[Skip]:
     """Find the statements that skip. `clause` words the condition that the block runs under."""
     for statement in block:
-        if _is_skip(statement) or (when == "always" and _is_early_return(statement, scope)):
+        if _is_skip(statement) or _is_early_return(statement, scope, when):
             yield Skip(statement.lineno, quoted(statement) + clause, when)
         elif isinstance(statement, ast.If):
             yield from _in_branches(scope, statement, when)
@@ -104,29 +99,28 @@ def _is_skip(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and dotted(statement.value) in _CALLS
 
 
-def _is_early_return(statement: ast.stmt, scope: Scope) -> bool:
-    if not isinstance(statement, ast.Return):
+def _is_early_return(statement: ast.stmt, scope: Scope, when: When) -> bool:
+    if not isinstance(statement, ast.Return) or when == "in CI":
         return False
-    return any(condition.node.lineno > statement.lineno for condition in conditions_in(scope))
+    lines = [condition.node.lineno for condition in conditions_in(scope)]
+    if when == "always":
+        return any(line > statement.lineno for line in lines)
+    # After an assertion, the test has had its say. With a value, it reports to a caller.
+    return statement.value is None and min(lines, default=0) > statement.lineno
 
 
 def _hides_failure(handler: ast.ExceptHandler, tried: Sequence[ast.stmt]) -> bool:
     if handler.type and CATCHES_ASSERTIONS.isdisjoint(map(last_name, elements_of(handler.type))):
         return False
-    probes_environment = any(_ENVIRONMENT.search(ast.unparse(statement)) for statement in tried)
+    probes_environment = any(ENVIRONMENT.search(ast.unparse(statement)) for statement in tried)
     return bool(conditions_in(*tried)) or not probes_environment
 
 
 def _is_about_result(test: ast.expr, scope: Scope) -> bool:
     """Whether an `if` looks at a value that the test computed, and then asserts on."""
-    if not isinstance(scope, Function) or _ENVIRONMENT.search(ast.unparse(test)):
+    if not isinstance(scope, Function):
         return False
     asserted = set()
     for condition in conditions_in(scope):
         asserted |= names_in(condition.test)
-    results = (asserted & names_in(test)) - {"self"}
-    for assignment in assignments_in(scope):
-        calls = calls_in(assignment.value)
-        if calls and results & names_in(assignment.targets[0]) and not _ENVIRONMENT.search(dotted(calls[0])):
-            return True
-    return False
+    return bool(asserted & results_read_by(test, scope))

@@ -18,7 +18,8 @@ from reviewer.languages.typescript.nodes import (
 )
 from reviewer.languages.typescript.parse import text_of
 from reviewer.languages.typescript.tests.demands import demand_of
-from reviewer.model.test_records import Assertion, Mentions
+from reviewer.languages.typescript.tests.guards import guard_of
+from reviewer.model.test_records import Assertion, Guard, Mentions
 
 _ASSERTING = re.compile(rb"\b(?:expect|assert)\w*(?=\s*[.(<])")
 
@@ -45,7 +46,13 @@ def asserting_chains(root: Node) -> Iterator[Chain]:
             yield chain
 
 
-def assertion_of(chain: Chain) -> Assertion:
+def assertions_in(test: Node) -> list[Assertion]:
+    chains = list(asserting_chains(test))
+    calls = [chain.calls[-1] for chain in chains]
+    return [_assertion_of(chain, guard_of(chain.calls[-1], calls, test)) for chain in chains]
+
+
+def _assertion_of(chain: Chain, guard: Guard | None) -> Assertion:
     names, calls = chain
     given = arguments(calls[0])
     subject = given[0] if given else None
@@ -61,6 +68,7 @@ def assertion_of(chain: Chain) -> Assertion:
         demand=demand_of(subject, _unaliased(names[-1]), expected, is_negated="not" in names),
         function=names[0],
         mentions=mentions_in(whole),
+        guard=guard,
     )
 
 

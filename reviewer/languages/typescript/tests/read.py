@@ -13,7 +13,7 @@ from reviewer.languages.typescript.parse import text_of
 from reviewer.languages.typescript.tests.assertions import (
     Chain,
     asserting_chains,
-    assertion_of,
+    assertions_in,
     chains_at,
     mentions_in,
 )
@@ -24,11 +24,13 @@ from reviewer.prose import code
 from reviewer.reading.version import Version
 
 _OPENER = re.compile(rb"\b(?:[xf]?(?:it|describe)|x?(?:test|context|specify)|suite|Deno)(?=\s*[.(<])")
-_GROUPS = {"describe", "xdescribe", "fdescribe", "context", "xcontext", "suite"}
+_GROUPS = {"describe", "xdescribe", "fdescribe", "context", "xcontext", "suite", "layer"}
 _MODIFIER = re.compile(
     r"describe|test|skip|only|todo|fails?|failing|fixme|ignore|each|for|skipIf|runIf"
     r"|concurrent|sequential|serial|parallel|shuffle"
 )
+# Libraries add their own kinds of test, such as `it.live`. These members declare none.
+_NO_TEST = re.compile(r"step|(before|after|around)\w*|extend|use|configure|info|slow|setTimeout|mock")
 _STRINGS = ("string", "template_string")
 _OUTPUT = ("log", "debug")
 
@@ -67,9 +69,20 @@ class _File:
         # Helpers are mostly imported, and named freely.
         return function not in _OUTPUT
 
+    def has_wrapped_test(self, title: str) -> bool:
+        known = {declared.node for declared in (*self.tests, *self._groups)}
+        for token in self._openings(title):
+            if token.type == "arguments" and token.parent not in known and _body_among(nodes.parts(token)):
+                return True
+        return False
+
     def times_commented_out(self, title: str) -> int:
+        return sum(token.type == "comment" for token in self._openings(title))
+
+    def _openings(self, title: str) -> Iterator[Node]:
+        """Yield the node around each `("title",`."""
         opening = re.compile(rb"\(\s*['\"`]" + re.escape(title.encode(errors="replace")) + rb"['\"`],")
-        return sum(token.type == "comment" for token in nodes.tokens_at(self._root, opening))
+        return nodes.tokens_at(self._root, opening)
 
     def _support_statements(self) -> Iterator[Node]:
         """Yield the statements of the file and of its groups that neither import nor hold tests."""
@@ -115,7 +128,20 @@ class _Code:
 
     @cached_property
     def assertions(self) -> list[Assertion]:
-        return [assertion_of(chain) for chain in asserting_chains(self.body)] if self.body else []
+        return assertions_in(self.body) if self.body else []
+
+    @cached_property
+    def raised_failures(self) -> int:
+        count = 0
+        pending = list(self.statements)
+        while pending:
+            node = pending.pop()
+            if node.type == "throw_statement":
+                count += 1
+            # What a callback throws is mostly the test's input.
+            elif node.type not in nodes.FUNCTIONS:
+                pending += node.named_children
+        return count
 
     @cached_property
     def steps(self) -> Counter[str]:
@@ -159,7 +185,7 @@ class _Declared(_Code):
         first, *rest = nodes.arguments(self.node)
         self.title = string_value(first) if first.type in _STRINGS else text_of(first)
         self.name = " > ".join(outer.title for outer in (*groups, self))
-        self.body = next((node for node in rest if node.type in nodes.FUNCTIONS), None)
+        self.body = _body_among(rest)
         self.statements = nodes.statements(self.body) if self.body else []
         if "only" in chain.names or chain.names[0] in ("fit", "fdescribe"):
             self.focus = code(".".join(chain.names))
@@ -186,11 +212,23 @@ class _Declared(_Code):
 
 def _declares_test(chain: Chain) -> bool:
     given = nodes.arguments(chain.calls[-1])
-    if not given or not all(map(_MODIFIER.fullmatch, chain.names[1:])):
+    if not given:
         return False
+    if not all(map(_MODIFIER.fullmatch, chain.names[1:])):
+        is_kind_of_test = chain.names[0] in ("it", "test") and not any(map(_NO_TEST.fullmatch, chain.names))
+        return is_kind_of_test and given[0].type in _STRINGS and _body_among(given) is not None
     if given[0].type in _STRINGS:
         return len(given) > 1 or "todo" in chain.names
     return any(node.type in nodes.FUNCTIONS for node in given[1:])
+
+
+def _body_among(arguments: list[Node]) -> Node | None:
+    """Find a test's function, or else a call that makes one, as in `it("saves", withDatabase(…))`."""
+    for kinds in (nodes.FUNCTIONS, ("call_expression",)):
+        for node in arguments:
+            if node.type in kinds:
+                return node
+    return None
 
 
 def _rows(each: Node) -> list[Node] | None:

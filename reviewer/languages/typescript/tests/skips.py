@@ -7,7 +7,9 @@ from tree_sitter import Node
 
 from reviewer.languages.typescript.nodes import arguments, last_name, line_of, parts, shown
 from reviewer.languages.typescript.parse import text_of
-from reviewer.languages.typescript.tests.assertions import Chain
+from reviewer.languages.typescript.tests.assertions import Chain, asserting_chains
+from reviewer.languages.typescript.tests.guards import condition_of
+from reviewer.languages.typescript.tests.results import results_read_by, variables_in
 from reviewer.model.test_records import Skip
 from reviewer.prose import code
 
@@ -38,6 +40,31 @@ def skips_in(declaration: Chain, body: Sequence[Node]) -> Iterator[Skip]:
             yield Skip(line_of(statement), "a `return` above the rest of its body", "always")
         elif _is_skipping_call(statement):
             yield Skip(line_of(statement), shown(statement), "always")
+        elif statement.type == "if_statement":
+            yield from _on_the_result(statement, body[:index], body[index + 1 :], calls[-1])
+
+
+def _on_the_result(fork: Node, earlier: Sequence[Node], later: Sequence[Node], test: Node) -> Iterator[Skip]:
+    """Find an `if` that leaves the test because of a value that the test goes on to assert on."""
+    branch = fork.child_by_field_name("consequence")
+    if branch is None:
+        return
+    steps = parts(branch) if branch.type == "statement_block" else [branch]
+    exits = list(filter(_is_skipping_call, steps))
+    # After an assertion, a `return` mostly narrows a type.
+    if not _asserted_variables([*earlier, fork]):
+        exits += [step for step in steps if step.type == "return_statement" and not parts(step)]
+    condition = condition_of(fork)
+    if exits and results_read_by(condition, test) & _asserted_variables(later):
+        yield Skip(line_of(exits[0]), f"{shown(exits[0])} if {shown(condition)}", "on the result")
+
+
+def _asserted_variables(statements: Sequence[Node]) -> set[str]:
+    variables: set[str] = set()
+    for statement in statements:
+        for chain in asserting_chains(statement):
+            variables |= variables_in(chain.calls[-1])
+    return variables
 
 
 def _is_early_return(statement: Node, following: Sequence[Node]) -> bool:

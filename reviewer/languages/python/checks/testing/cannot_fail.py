@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewer.languages.python.checks.novelty import introduced
-from reviewer.languages.python.edits import Function, Scope, edits_in
+from reviewer.languages.python.edits import Edit, Function, Scope, edits_in, own_nodes
 from reviewer.languages.python.nodes import calls_in, dotted, last_name, quoted
 from reviewer.languages.python.tests.conditions import Condition, Sides, conditions_in, negated, sides_of
 from reviewer.languages.python.tests.stubs import Stub, stubs_in
@@ -22,8 +22,11 @@ from reviewer.model.results import Severity
 from reviewer.model.rule import Rule, Subject, in_order
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
+from reviewer.reading.search import times_named
 
 _RULE = Rule("test-cannot-fail", "Assertion cannot fail")
+_CAUGHT = "whose failure the test itself catches and drops"
+_EXIT_CODE = re.compile(r"\b(exit|SystemExit)\((?!0?\))")
 _REPORTING = re.compile(r"print|print_exc|debug|info|warn|warning|error|exception")
 _ABOUT_EQUALITY = re.compile(r"eq|hash|ident|compar|reflex|same|singleton|cach|order", re.IGNORECASE)
 # A mock makes up any attribute, so these pass for assertions and are always true.
@@ -43,11 +46,27 @@ def check(reading: Reading) -> list[Hit]:
             edits.append(edit)
     hits = []
     for edit, hollow in introduced(edits, _hollow, lambda hollow: (hollow.condition.text, hollow.why)):
+        if hollow.why == _CAUGHT and _reports_to_its_script(edit, reading):
+            continue
         node = hollow.condition.node
         subject = Subject(edit.name, code(edit.name))
         evidence = f"has {quoted(node)}, {hollow.why}"
         hits.append(_RULE.hit(edit.file.path, node.lineno, hollow.severity, subject, evidence))
     return in_order(hits)
+
+
+def _reports_to_its_script(edit: Edit, reading: Reading) -> bool:
+    """Whether a script outside the suite calls the test, and turns what it returns into an exit code."""
+    text = edit.file.new.text
+    is_called = times_named(edit.name.rpartition(".")[2], text) > 1
+    returns_value = any(isinstance(node, ast.Return) and node.value for node in own_nodes(edit.new))
+    if not is_called or not returns_value or not _EXIT_CODE.search(text):
+        return False
+    if {"test", "tests"}.isdisjoint(edit.file.path.split("/")):
+        return True
+    language = edit.file.source.language
+    assert language
+    return language.collection(reading, reading.change.head).file_exclusion(edit.file.path) is not None
 
 
 def _hollow(test: Scope) -> Iterator[_Hollow]:
@@ -59,7 +78,7 @@ def _hollow(test: Scope) -> Iterator[_Hollow]:
     found: list[tuple[Condition, str]] = []
     for condition in conditions:
         if condition.node in caught:
-            found.append((condition, "whose failure the test itself catches and drops"))
+            found.append((condition, _CAUGHT))
         elif _is_always_true(condition.test, test.name):
             found.append((condition, "which is always true"))
         elif stubs and _checks_own_mock(condition, test, stubs):
