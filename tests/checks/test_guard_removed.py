@@ -1,6 +1,7 @@
 import pytest
 
 GUARD = "    if amount < 0:\n        raise ValueError('the amount is negative')\n"
+RESERVE = "def reserve(n):\n    if n < 0:\n        raise ValueError(n)\n"
 
 
 def pay(guard="", top="", parameters="user, amount"):
@@ -21,6 +22,40 @@ CASES = {
         pay("    vet(amount)\n", f"def vet(amount):\n{GUARD}"),
         None,
     ),
+    "moved behind two helpers, in other words": (
+        pay(GUARD),
+        pay(
+            "    vet(amount)\n",
+            "def vet(n):\n    sign(n)\ndef sign(n):\n    if n <= -1:\n        raise ValueError(n)\n",
+        ),
+        None,
+    ),
+    "moved to a helper that answers": (
+        pay(GUARD),
+        pay("    warn(fault(amount))\n", "def fault(n):\n    return n < 0 and 'the amount is negative'\n"),
+        None,
+    ),
+    "beside a new helper that checks nothing": (
+        pay(GUARD),
+        pay("    greet()\n", "def greet():\n    print('hello')\n"),
+        "medium",
+    ),
+    "gone with its inner function": (
+        pay("    def undo():\n        if amount < 0:\n            raise ValueError\n    on_error(undo)\n"),
+        pay(),
+        None,
+    ),
+    "made by the call above": (
+        pay(f"    ledger.reserve(amount)\n{GUARD}", RESERVE),
+        pay("    ledger.reserve(amount)\n", RESERVE),
+        "low",
+    ),
+    "made by a library's call above": (
+        pay(f"    run(amount, check=True)\n{GUARD}"),
+        pay("    run(amount, check=True)\n"),
+        "low",
+    ),
+    "below a call that checks nothing": (pay(f"    log(amount)\n{GUARD}"), pay("    log(amount)\n"), "medium"),
     "reworded": (pay(GUARD), pay("    if not amount >= 0:\n        raise BadAmount(amount)\n"), None),
     "its parameter is gone": (pay(GUARD), pay(parameters="user"), None),
     "its parameter is now required": (

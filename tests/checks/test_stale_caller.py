@@ -19,10 +19,17 @@ def cart(old, new):
     return {"src/shop/cart.py": CART.replace(old, new)}
 
 
+def moved_to(folder):
+    package = [path for path in PROJECT if path.startswith("src/")]
+    moved = {path.replace("src/shop", folder): PROJECT[path] for path in package}
+    return dict.fromkeys(package) | moved
+
+
 # The base, the change, the severity, and words from the message.
 FIRES = {
     "renamed function": ({}, prices("tax", "duty"), "high", "`tax` is gone"),
     "deleted module": ({}, {"src/shop/cart.py": None}, "high", "`Cart` is gone"),
+    "renamed package": ({}, moved_to("src/store"), "high", "moved to `src/store/"),
     "renamed parameter": ({}, prices("rate", "share"), "high", "still passes `rate`"),
     "new parameter": ({}, cart("self, item", "self, item, n"), "high", "does not pass `n`"),
     "fewer parameters": ({}, cart("self, item", "self"), "high", "too many"),
@@ -37,6 +44,7 @@ FIRES = {
 }
 QUIET = {
     "optional parameter": ({}, prices("rate=1", "rate=1, cap=None")),
+    "its package moved under the same name": ({}, moved_to("lib/shop")),
     "annotations": ({}, prices("price,", "price: int,")),
     "re-exported": ({}, {"src/shop/prices.py": "from .b import tax\n", "src/shop/b.py": TAX}),
     "caller changed too": ({}, cart("add", "put") | {"app.py": PROJECT["app.py"].replace("add", "put")}),

@@ -43,6 +43,22 @@ QUIET = {
         {"requirements.txt": "-r deps/web.txt\n", "deps/web.txt": "httpx\n-r ../requirements.txt\n"},
         {"shop/a.py": "import httpx\n"},
     ),
+    "declared through a common file": (
+        {"requirements/dev.txt": "-r common.txt  # shared\n", "requirements/common.txt": "httpx\n"},
+        {"shop/a.py": "import httpx\n"},
+    ),
+    "declared through a common file at the root": (
+        {"requirements.txt": "-r common.txt\n", "common.txt": "httpx\n"},
+        {"shop/a.py": "import httpx\n"},
+    ),
+    "declared in a file that setup.py reads": (
+        {"setup.py": "setup(install_requires=read('common.txt'))\n", "common.txt": "httpx\n"},
+        {"shop/a.py": "import httpx\n"},
+    ),
+    "a distribution's second module": (
+        {"requirements.txt": "pytest\npywin32\nplotly\n"},
+        {"shop/a.py": "import _pytest, py, pythoncom, win32gui, _plotly_utils\n"},
+    ),
     "already imported": ({"shop/b.py": "import httpx\n"}, {"shop/a.py": "import httpx\n"}),
     "in a string": ({}, {"shop/a.py": 'x = """\nimport httpx\n"""\n'}),
 }

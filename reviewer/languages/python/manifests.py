@@ -226,7 +226,7 @@ def _read_script(text: str) -> Manifest:
         if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
             continue
         for line in node.value.splitlines():
-            if re.fullmatch(r"[\w./-]*(req|dep)[\w./-]*\.(txt|in|pip)", line):
+            if re.fullmatch(r"[\w./-]*(req|dep|common|base)[\w./-]*\.(txt|in|pip)", line):
                 manifest.includes.append(line)
             else:
                 _add_if_requirement(manifest, line)

@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from reviewer.languages.python.checks.names.bindings import LostName, bindings, lost_names
+from reviewer.languages.python.checks.moves import is_imported_as_before, new_home
+from reviewer.languages.python.checks.names.bindings import LostName, bindings, lost_names, module_stem
 from reviewer.languages.python.checks.names.resolver import Place, Resolver
 from reviewer.languages.python.edits import Function, side_of
 from reviewer.model.hit import WHOLE_CHANGE, Hit
@@ -14,6 +15,7 @@ from reviewer.reading.reading import Reading
 from reviewer.reading.version import Version
 
 _PRIVATE_PATH = re.compile(r"(^|/)(_(?!_init__)|internal\b)")
+_COMMAND_LINE = {"cli", "commands", "cli_commands", "main", "__main__"}
 
 
 def check(reading: Reading) -> Iterator[Hit]:
@@ -21,8 +23,10 @@ def check(reading: Reading) -> Iterator[Hit]:
     removed: dict[Severity, list[LostName]] = {"medium": [], "low": []}
     for lost in reading.once(lost_names):
         severity = _severity(lost, reading)
-        if severity and resolver.lacks(Place(lost.path, lost.name)):
-            removed[severity].append(lost)
+        if not severity or not resolver.lacks(Place(lost.path, lost.name)):
+            continue
+        if not is_imported_as_before(lost, reading):
+            removed["low" if _is_no_surprise(lost, reading) else severity].append(lost)
     for severity, names in removed.items():
         key = tuple(sorted({lost.name for lost in names}))
         for lost in names:
@@ -33,11 +37,26 @@ def check(reading: Reading) -> Iterator[Hit]:
                 line=lost.node.lineno,
                 in_base=True,
                 title="Public name removed",
-                message=f"{code(lost.name)} is gone from {code(lost.path)}.",
+                message=_message(lost, reading),
                 subject=code(lost.name),
                 group=WHOLE_CHANGE,
                 key=key,
             )
+
+
+def _message(lost: LostName, reading: Reading) -> str:
+    home = new_home(lost, reading)
+    if home:
+        return f"{code(lost.name)} moved from {code(lost.path)} to {code(home)}."
+    return f"{code(lost.name)} is gone from {code(lost.path)}."
+
+
+def _is_no_surprise(lost: LostName, reading: Reading) -> bool:
+    """Whether its whole module went, or it belongs to a command line, which is run and not imported."""
+    if lost.path not in reading.change.head:
+        return True
+    steps = [*module_stem(lost.path).split("/"), lost.name]
+    return not _COMMAND_LINE.isdisjoint(steps)
 
 
 def _severity(lost: LostName, reading: Reading) -> Severity | None:

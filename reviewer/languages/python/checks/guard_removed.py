@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from reviewer.languages.python.checks.guards import fates
+from reviewer.languages.python.checks.guards import callees, fates
 from reviewer.languages.python.checks.guards.find import Guard, guards_in
 from reviewer.languages.python.edits import Edit, Scope, edits_in, own_nodes
 from reviewer.languages.python.nodes import first_line
@@ -36,10 +36,12 @@ def check(reading: Reading) -> Iterator[Hit]:
     for guard in unpaired(departed, arrived, _same_function_and_name, _same_function):
         if guard.edit.new is None or fates.is_redundant(guard) or fates.has_moved(guard, arrived, edits):
             continue
+        if callees.is_in_new_helper(guard, edits):
+            continue
         path = guard.edit.old_file.source.old_path
         yield Hit(
             check="guard-removed",
-            severity=_severity(guard),
+            severity=_severity(guard, reading),
             path=path,
             line=guard.test.lineno,
             in_base=True,
@@ -66,7 +68,9 @@ def _same_function_and_name(guard: Guard) -> tuple[str, ...]:
     return *_same_function(guard), guard.name
 
 
-def _severity(guard: Guard) -> Severity:
+def _severity(guard: Guard, reading: Reading) -> Severity:
+    if callees.is_made_by_call_above(guard, reading):
+        return "low"
     if guard.is_about_access:
         return "medium" if fates.new_names(guard.edit) else "high"
     is_invariant = guard.name == "AssertionError" or re.fullmatch(r"self\.[\w.]+ is None", guard.text)

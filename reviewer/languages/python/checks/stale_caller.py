@@ -7,6 +7,7 @@ from itertools import takewhile
 from posixpath import basename
 from typing import NamedTuple
 
+from reviewer.languages.python.checks.moves import is_imported_as_before, new_home
 from reviewer.languages.python.checks.names.bindings import LostName, head_side, lost_names, module_stem
 from reviewer.languages.python.checks.names.references import Reference, references
 from reviewer.languages.python.checks.names.resolver import UNKNOWN, Place, Resolver
@@ -24,7 +25,8 @@ from reviewer.reading.search import files_naming, times_named
 class _Breaks(NamedTuple):
     """What the change did that could break a user."""
 
-    gone: set[Place]
+    # With the file that each went to, if its module moved.
+    gone: dict[Place, str | None]
     # Each function as it was, and as it is.
     signatures: dict[Place, tuple[Function, Function]]
 
@@ -42,6 +44,7 @@ class _StaleUse(NamedTuple):
     line: int
     target: Place
     problem: str
+    has_moved: bool = False
 
 
 def check(reading: Reading) -> Iterator[Hit | Incomplete]:
@@ -60,7 +63,8 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
             if use:
                 stale.setdefault((use.target.path, path, use.line), use)
 
-    for uses in grouped(stale.values(), lambda use: use.target.path):
+    # The modules of a package move together.
+    for uses in grouped(stale.values(), lambda use: use.has_moved or use.target.path):
         names = sorted({use.target.name for use in uses})
         for use in uses:
             yield Hit(
@@ -71,7 +75,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 title="Caller left behind",
                 message=f"{code(use.target.name)} {use.problem}.",
                 subject=code(use.target.name),
-                group=use.target.path,
+                group=uses[0].target.path,
                 key=(use.path, *names),
             )
 
@@ -84,7 +88,10 @@ def _is_unreadable(side: Side) -> bool:
 
 
 def _breaks(reading: Reading) -> _Breaks:
-    gone = {Place(lost.path, lost.name) for lost in reading.once(lost_names) if _may_have_users(lost)}
+    gone = {}
+    for lost in filter(_may_have_users, reading.once(lost_names)):
+        if not is_imported_as_before(lost, reading):
+            gone[Place(lost.path, lost.name)] = new_home(lost, reading)
     signatures = {}
     for edit in edits_in(reading):
         if not isinstance(edit.old, Function) or not isinstance(edit.new, Function):
@@ -145,7 +152,10 @@ def _stale_use(path: str, reference: Reference, breaks: _Breaks, reading: Readin
         is_own_global = place == (path, reference.parts[0])
         if place in breaks.gone and not is_own_global and resolver.lacks(place):
             problem = f"is gone from {code(place.path)}, but is still used here"
-            return _StaleUse(path, reference.line, place, problem)
+            home = breaks.gone[place]
+            if home:
+                problem = f"moved to {code(home)}, but is still imported from its old place"
+            return _StaleUse(path, reference.line, place, problem, has_moved=home is not None)
         fault = _new_mismatch(place, reference, breaks)
         if fault and not _is_defined_twice(place, reading):
             return _StaleUse(path, reference.line, place, f"has a new signature, but this call {fault}")

@@ -24,6 +24,8 @@ def is_redundant(guard: Guard) -> bool:
     last = new.body[-1] if new and new.body else None
     if isinstance(last, ast.Raise) and underlying_name(last.exc) == guard.name:
         return True
+    if _has_lost_nested_function(guard):
+        return True
     if guard.is_about_access or guard.kind == "decorator":
         return False
     if _has_lost_attribute(guard) or _has_lost_field(guard):
@@ -114,6 +116,22 @@ def _was_inlined(function: str, edits: Sequence[Edit]) -> bool:
         if sum(_raises_gained(edit, error) for edit in edits) < 0:
             return False
     return bool(errors)
+
+
+def _has_lost_nested_function(guard: Guard) -> bool:
+    """Whether the guard stood in an inner function that is gone, and has no successor there."""
+    old_functions = _inner_functions(guard.edit.old)
+    new_functions = _inner_functions(guard.edit.new)
+    if new_functions.keys() - old_functions.keys() and guard.is_about_access:
+        return False
+    for name, function in old_functions.items():
+        if name not in new_functions and function.lineno <= guard.test.lineno <= (function.end_lineno or 0):
+            return True
+    return False
+
+
+def _inner_functions(scope: Scope | None) -> dict[str, Function]:
+    return {node.name: node for node in own_nodes(scope) if isinstance(node, Function) and node is not scope}
 
 
 def _has_lost_attribute(guard: Guard) -> bool:
