@@ -8,16 +8,29 @@ from reviewer.model.results import Incomplete, Role
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
+from reviewer.reading.version import Version
+
+_BUNDLE_LINE_LENGTH = 1000
+_BUNDLE_STATEMENTS = 100
 
 
 def edited_files(reading: Reading, *roles: Role) -> list[SourceFile]:
-    """Return the checked files of these roles that are more than reformatted, and are not samples."""
+    """Return the checked files of these roles that are more than reformatted, and are not samples or bundles."""
     files = []
     for file in reading.checked(*roles):
         assert file.comparison
-        if not file.comparison.same_tree and not reading.roles.is_sample(file.path):
+        if file.comparison.same_tree or reading.roles.is_sample(file.path):
+            continue
+        if not is_bundle(file.new):
             files.append(file)
     return files
+
+
+def is_bundle(version: Version) -> bool:
+    """Whether a file is minified build output: most of its statements stand in a few very long lines."""
+    long_lines = [line for line in version.lines if len(line) > _BUNDLE_LINE_LENGTH]
+    statement_ends = sum(line.count(";") + line.count("}") for line in long_lines)
+    return statement_ends > len(version.lines) + _BUNDLE_STATEMENTS
 
 
 def unread_code(files: Iterable[SourceFile]) -> Iterator[Incomplete]:

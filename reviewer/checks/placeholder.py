@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewer.checks.admissions import admission_at
-from reviewer.checks.changed_code import edited_files, place_of, remarks_in, unread_code
+from reviewer.checks.changed_code import edited_files, is_bundle, place_of, remarks_in, unread_code
 from reviewer.matching import unpaired, words
 from reviewer.model.code_records import DebuggerStop, Function, Step
 from reviewer.model.hit import Hit
@@ -41,7 +41,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
             yield from _stub(reading, file, function)
     # A comment can be all that a change adds to a file.
     for file in reading.checked("implementation"):
-        if not reading.roles.is_sample(file.path):
+        if not reading.roles.is_sample(file.path) and not is_bundle(file.new):
             yield from _admissions(reading, file)
 
 

@@ -24,6 +24,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     main_calls: tuple[str, ...]
     # The calls whose result is not used.
     actions: tuple[str, ...]
+    has_loop: bool = False
     # How much of it is the language's usual way to find out by trying, such as an optional import.
     probing: Literal["none", "some", "all"] = "none"
 

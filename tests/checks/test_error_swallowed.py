@@ -1,9 +1,9 @@
 import pytest
 
-PLAIN = "def load(path):\n    return parse(path)\n"
+PLAIN = "def load(path):\n    return store(path)\n"
 
 
-def guarded(response, caught="Exception", attempt="return parse(path)", name="load"):
+def guarded(response, caught="Exception", attempt="return store(path)", name="load"):
     return f"def {name}(path):\n    try:\n        {attempt}\n    except {caught}:\n        {response}\n"
 
 
@@ -12,7 +12,7 @@ CASES = {
     "in a tuple": (PLAIN, guarded("pass", "(OSError, Exception)"), "medium"),
     "widened": (guarded("pass", "OSError"), guarded("pass"), "medium"),
     "no longer raised again": (guarded("raise"), guarded("return None"), "medium"),
-    "suppressed": (PLAIN, "def load(path):\n    with suppress(Exception):\n        parse(path)\n", "medium"),
+    "suppressed": (PLAIN, "def load(path):\n    with suppress(Exception):\n        store(path)\n", "medium"),
     "a probe": ("", guarded("return False", name="is_readable"), "low"),
     "narrow": (PLAIN, guarded("pass", "OSError"), None),
     "raised again": (PLAIN, guarded("raise LoadError(path)"), None),

@@ -37,7 +37,23 @@ def plain(statements, name="place_order"):
 def guarded(attempt="refund(order)", response="", name="place_order"):
     python_response = response.replace("throw", "raise") + "\npass" * (response[:1] in ("", "#"))
     python = f"try:\n{indent(attempt, '    ')}\nexcept Exception as e:\n{indent(python_response, '    ')}"
-    return function(python, f"try {{\n{attempt}\n}} catch (e) {{\n{response.replace('#', '//')}\n}}", name)
+    typescript = f"try {{\n{attempt}\n}} catch (e) {{\n{response}\n}}"
+    return function(python, typescript.replace("#", "//"), name)
+
+
+def verifying(answer):
+    return {
+        "python": guarded("return verify(order)", f"return {answer}")["python"],
+        "typescript": guarded("return verify(order)", f"return {answer.lower()}")["typescript"],
+    }
+
+
+def looping(step):
+    """An import, or a call that parses, makes the code look like an attempt to find something out."""
+    return {
+        "python": guarded(f"import json\nfor row in json.loads(order):\n    {step}")["python"],
+        "typescript": guarded(f"for (const row of JSON.parse(order)) {{ {step} }}")["typescript"],
+    }
 
 
 def joined(*sources):
@@ -76,10 +92,23 @@ TALLY = function(
     "return totals.entries()",
 )
 BLOCK = "\n".join(f"weigh(order, {number})" for number in range(22))
+DOZEN = "\n".join(BLOCK.split("\n")[:12])
 
 ROWS = {
     "an error dropped": edited(SWALLOWED, "medium", plain("refund(order)"), guarded()),
-    "a value in an error's place": added(SWALLOWED, "medium", guarded("return load(order)", "return []")),
+    "a value in a read's place": added(SWALLOWED, "low", guarded("return load(order)", "return []")),
+    "a value in a write's place": added(SWALLOWED, "medium", guarded("return save(order)", "return []")),
+    "a write that says it failed": added(SWALLOWED, "low", guarded("save(order)", "return 'failed'")),
+    "a value collected in memory": added(SWALLOWED, "low", guarded("labels.add(load(order))")),
+    "a filter dropped": added(SWALLOWED, "medium", guarded("return apply_filters(order)", "return order")),
+    "a check that fails open": added(SWALLOWED, "medium", verifying("True")),
+    "a check that fails closed": added(SWALLOWED, "low", verifying("False")),
+    "a roll-back": added(SWALLOWED, "low", guarded("db.execute('ROLLBACK')")),
+    "a loop of work": added(SWALLOWED, "medium", looping("ship(row)")),
+    "a loop that only collects": added(SWALLOWED, "low", looping("labels.add(row)")),
+    "explained above": added(SWALLOWED, "low", guarded("# This must not block the sale.\nrefund(order)")),
+    "described above": added(SWALLOWED, "medium", guarded("# Pay it back.\nrefund(order)")),
+    "explained to a linter": added(SWALLOWED, "low", guarded(response="# noqa: S110 - the next run retries")),
     "an error no longer raised": edited(SWALLOWED, "medium", guarded(response="throw e"), guarded()),
     "in a function named for clean-up": added(SWALLOWED, "medium", guarded(name="cancel_order")),
     "in a function named for a probe": added(SWALLOWED, "medium", guarded(name="try_refund")),
@@ -142,6 +171,13 @@ ROWS = {
     "copied into a package called build": Row(COPIED, "medium", {"shop": TALLY}, {"src/build/till": TALLY}),
     "a block copied": Row(
         COPIED, "medium", {"shop": plain(BLOCK)}, {"till": plain(f"greet(order)\n{BLOCK}")}
+    ),
+    "a dozen lines pasted into two functions": added(
+        COPIED, "medium", joined(plain(f"greet(order)\n{DOZEN}"), plain(f"wave(order)\n{DOZEN}", "redo_order"))
+    ),
+    "a dozen lines, once": added(COPIED, None, plain(DOZEN)),
+    "a dozen lines copied from another file": Row(
+        COPIED, "low", {"shop": plain(DOZEN)}, {"till": plain(f"greet(order)\n{DOZEN}")}
     ),
     "a function moved": Row(COPIED, None, {"shop": TALLY}, {"shop": EMPTY, "till": TALLY}),
     "another operator": Row(COPIED, None, {"shop": TALLY}, {"till": replaced(TALLY, "+", "-")}),

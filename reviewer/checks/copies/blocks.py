@@ -14,6 +14,7 @@ from reviewer.reading.version import Version
 _LEAST_LINES = 10
 _LEAST_STATEMENTS = 8
 _MEDIUM_STATEMENTS = 20
+_MEDIUM_STATEMENTS_PASTED_TWICE = 10
 # A line that more files have is an idiom, and leads to no original.
 _MAX_HOLDERS = 8
 
@@ -108,7 +109,10 @@ def _copy_from(reading: Reading, anchor: Anchor, original: Version) -> Copy | No
             continue
         statement_count = file.new.code.count_statements(lines[0], lines[-1])
         if statement_count >= _LEAST_STATEMENTS:
-            severity: Severity = "medium" if statement_count >= _MEDIUM_STATEMENTS else "low"
+            # Whoever pastes a block twice into one file could have written a function.
+            is_pasted_twice = is_original_new and original is file.new
+            least = _MEDIUM_STATEMENTS_PASTED_TWICE if is_pasted_twice else _MEDIUM_STATEMENTS
+            severity: Severity = "medium" if statement_count >= least else "low"
             message = f"A block of {len(lines)} lines repeats {code(f'{original.path}:{original_line}')}."
             return Copy(severity, file.path, lines, message, content)
     return None

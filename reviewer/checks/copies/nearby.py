@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import dirname
 from typing import NamedTuple
 
+from reviewer.checks.changed_code import is_bundle
 from reviewer.git.snapshot import Snapshot
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
@@ -33,6 +34,7 @@ def nearby_implementation(reading: Reading, files: Sequence[SourceFile]) -> Near
             break
     paths.update(found[:MAX_NEARBY_FILES])
     versions = [reading.version(head, path) for path in sorted(paths)]
+    versions = [version for version in versions if not is_bundle(version)]
     return Nearby(versions, is_everything=len(found) <= MAX_NEARBY_FILES)
 
 

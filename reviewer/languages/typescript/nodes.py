@@ -15,6 +15,7 @@ FUNCTIONS = {
     *("arrow_function", "function_expression", "function_declaration", "method_definition"),
     *("generator_function", "generator_function_declaration"),
 }
+LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 
 
 def root_of(version: Version) -> Node:

@@ -28,6 +28,11 @@ def test_error_swallowed(findings, body, expected):
     assert severities(findings("error-swallowed", saving("await write(order)"), saving(body))) == expected
 
 
+def test_a_minified_bundle_is_not_checked(findings):
+    bundle = "".join(f"function f{n}(o){{try{{write(o,{n})}}catch{{}}}};" for n in range(100))
+    assert findings("error-swallowed", {}, {"plugin/server.cjs": bundle}) == []
+
+
 def test_syntax_that_the_parser_rejects_elsewhere_hides_nothing(findings):
     rejected = "function other() { return @@ }\n"
     before = {"a.ts": rejected}

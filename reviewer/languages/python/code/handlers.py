@@ -76,6 +76,7 @@ def _attempt(statements: list[ast.stmt]) -> Attempt:
         calls=tuple(underlying_name(node) for node in nodes if isinstance(node, ast.Call)),
         main_calls=tuple(filter(None, map(_main_call, nodes))),
         actions=_actions(nodes),
+        has_loop=any(isinstance(node, ast.For | ast.AsyncFor | ast.While) for node in nodes),
         probing=_probing(statements),
     )
 

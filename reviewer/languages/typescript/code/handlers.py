@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from reviewer.languages.typescript.nodes import (
     FUNCTIONS,
+    LOOPS,
     ancestors,
     arguments,
     key_of,
@@ -85,6 +86,8 @@ def _attempt(attempt: Node) -> Attempt:
     names = tuple(last_name(call) for call in calls if call.type == "call_expression")
     statement_count = len(parts(attempt)) if attempt.type == "statement_block" else 1
     main_calls = [call for call in calls if _user_of(call) in ("expression_statement", *_RESULT_KEEPERS)]
+    has_loop = any(node.type in LOOPS for node in nodes_in(attempt))
+    is_short = statement_count <= 2 and len(names) <= 2 and not has_loop
     return Attempt(
         line=line_of(attempt),
         key=(key_of(attempt),),
@@ -93,7 +96,8 @@ def _attempt(attempt: Node) -> Attempt:
         calls=names,
         main_calls=tuple(map(_name_of, main_calls)),
         actions=_actions(calls),
-        probing=_probing(text_of(attempt), is_short=statement_count <= 2 and len(names) <= 2),
+        has_loop=has_loop,
+        probing=_probing(text_of(attempt), is_short=is_short),
     )
 
 

@@ -5,11 +5,10 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import ancestors, key_of, last_name, line_of, parts, shown
+from reviewer.languages.typescript.nodes import LOOPS, ancestors, key_of, last_name, line_of, parts, shown
 from reviewer.languages.typescript.tests.results import results_read_by, variables_declared_in, variables_in
 from reviewer.model.test_records import Guard
 
-_LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _FAILS_OUTRIGHT = ("fail", "unreachable")
 
 
@@ -32,7 +31,7 @@ def guard_of(assertion: Node, assertions: Sequence[Node], test: Node) -> Guard |
     only_narrows = any(own_variables & variables_in(other) for other in earlier)
     is_optional = alternative is None and not only_narrows and last_name(assertion) not in _FAILS_OUTRIGHT
     # In a loop, an `if` only picks items.
-    is_in_loop = any(outer.type in _LOOPS for outer in ancestors(forks[-1]) if outer in around)
+    is_in_loop = any(outer.type in LOOPS for outer in ancestors(forks[-1]) if outer in around)
     return Guard(
         line=line_of(fork),
         shown=shown(condition),
