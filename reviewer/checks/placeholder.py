@@ -109,7 +109,9 @@ def _stub(reading: Reading, file: SourceFile, function: Function) -> Iterator[Hi
     verb = "lost its body and now does" if earlier else "does"
     deed = f"only {work[0].text}" if work else "nothing"
     ending = f", and is marked {code(mark[0])}" if mark else ""
-    yield _hit(file, function.line, severity, f"{code(function.name)} {verb} {deed}{ending}.", function.name)
+    changed_lines = file.added_lines.intersection(range(function.line, function.end_line + 1))
+    line = min(changed_lines, default=function.line)
+    yield _hit(file, line, severity, f"{code(function.name)} {verb} {deed}{ending}.", function.name)
 
 
 def _work(function: Function) -> list[Step]:

@@ -89,8 +89,16 @@ def _deleted(deleted: Sequence[Placed], suite: Suite, reading: Reading) -> Itera
             severity = "high"
         elif may_be_replaced or may_be_obsolete or not test.assertions:
             severity = "low"
-        evidence = "is gone, and nothing that it names went with it"
-        yield _REMOVED.hit(file.old_path, test.line, severity, _subject(test), evidence)
+        yield _deletion(file, test, severity)
+
+
+def _deletion(file: SourceFile, test: Test, severity: Severity) -> Hit:
+    # Fingerprints are made from these words, and in some languages from the message itself.
+    evidence = "is gone, and nothing that it names went with it"
+    hit = _REMOVED.hit(file.old_path, test.line, severity, _subject(test), evidence)
+    if file.language and file.language.keys_hits_by_message:
+        return hit
+    return replace(hit, message=f"{test.shown} is deleted, but the code that it tested is still there.")
 
 
 def _subject(test: Test) -> Subject:

@@ -190,6 +190,13 @@ def in_family(files, family):
 
 
 @pytest.mark.parametrize("family", SUFFIXES)
+def test_a_gutted_function_is_placed_at_its_first_changed_line(findings, family):
+    before = in_family({"shop": WORKING}, family)
+    [finding] = findings("placeholder", before, in_family({"shop": STUB}, family))
+    assert finding.line == 2
+
+
+@pytest.mark.parametrize("family", SUFFIXES)
 @pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
 def test_an_edit_gives_the_same_finding_in_every_language(repo, row, family):
     check, title = row.kind

@@ -54,7 +54,7 @@ def loosened_steps(files: Sequence[SourceFile], reading: Reading) -> Iterator[Lo
         if old.is_gating and not has_new_opaque_step:
             yield from _dropped(old, after, reading)
         if old.is_gating and not new.is_gating and old.runs and new.runs:
-            yield _no_longer_triggered(new.runs[0])
+            yield _no_longer_triggered(new.runs[0], reading)
 
 
 def _loosening(run: Run, severity: Severity, title: str, message: str) -> Loosening:
@@ -178,10 +178,13 @@ def _dropped(old: Pipeline, after: list[Run], reading: Reading) -> Iterator[Loos
         yield _loosening(run, severity, f"{_NOUNS[kind]} no longer run", message)._replace(in_base=True)
 
 
-def _no_longer_triggered(run: Run) -> Loosening:
+def _no_longer_triggered(run: Run, reading: Reading) -> Loosening:
     severity: Severity = "low" if re.search("deploy|publish|release", run.path) else "medium"
     message = f"{code(run.command, 90)} no longer runs on pushes or pull requests."
-    return _loosening(run, severity, "Workflow no longer triggered", message)._replace(line=None)
+    lines = reading.version(reading.change.head, run.path).lines
+    trigger_lines = [number for number, line in enumerate(lines, 1) if line.startswith("on:")]
+    loosening = _loosening(run, severity, "Workflow no longer triggered", message)
+    return loosening._replace(line=min(trigger_lines, default=None))
 
 
 def _runs_elsewhere(run: Run, reading: Reading) -> bool:

@@ -33,7 +33,7 @@ def check(reading: Reading) -> Iterator[Hit]:
             path=edit.file.path,
             line=getattr(edit.new, "lineno", None),
             title="Unused code",
-            message=f"{code(edit.name)} is new, and nothing names it, not even a test.",
+            message=f"{code(edit.name)} is new, and nothing uses it, not even a test.",
             subject=code(edit.name),
             group=severity,
             member_key=edit.name,
