@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reviewer.checks.changed_code import edited_files, place_of, unread_code
 from reviewer.checks.swallowing.calls import is_clean_up, is_log, is_report, is_side_channel, only_logs
 from reviewer.checks.swallowing.grade import severity_of
-from reviewer.matching import unpaired
+from reviewer.matching import grouped, unpaired
 from reviewer.model.code_records import Handler, Response
 from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete
@@ -14,6 +14,7 @@ from reviewer.reading.edits import definition_edits
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 
+_MAX_FILES_APART = 2
 
 
 class _Swallow(NamedTuple):
@@ -45,9 +46,25 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
         lambda swallow: (swallow.is_logged, frozenset(swallow.handler.attempt.calls)),
         lambda swallow: (swallow.file, swallow.handler.response.key),
     )
-    for swallow in fresh:
-        if not _may_fail_freely(swallow.handler):
-            yield _hit(swallow)
+    reported = [swallow for swallow in fresh if not _may_fail_freely(swallow.handler)]
+    groups = _groups(reported)
+    for swallow in reported:
+        yield _hit(swallow, groups[swallow.file])
+
+
+def _groups(swallows: list[_Swallow]) -> dict[SourceFile, str]:
+    """Give each file a group. Several files share one if the same function gains the same handlers in each."""
+
+    def edit_of(in_file: list[_Swallow]) -> frozenset[tuple[str, tuple[str, ...]]]:
+        handlers = [swallow.handler for swallow in in_file]
+        return frozenset((handler.owner.rpartition(".")[2], handler.response.key) for handler in handlers)
+
+    groups = {}
+    for alike in grouped(grouped(swallows, lambda swallow: swallow.file), edit_of):
+        files = [in_file[0].file for in_file in alike]
+        for file in files:
+            groups[file] = files[0].path if len(files) > _MAX_FILES_APART else file.path
+    return groups
 
 
 def _swallows_before(reading: Reading, files: list[SourceFile]) -> Iterator[_Swallow]:
@@ -87,7 +104,7 @@ def _may_fail_freely(handler: Handler) -> bool:
     return is_clean_up(work) if work else bool(attempt.main_calls)
 
 
-def _hit(swallow: _Swallow) -> Hit:
+def _hit(swallow: _Swallow, group: str) -> Hit:
     handler = swallow.handler
     outcome = "only logs any error" if swallow.is_logged else "drops any error"
     if handler.response.fallback:
@@ -100,6 +117,6 @@ def _hit(swallow: _Swallow) -> Hit:
         line=handler.line,
         title="Error swallowed",
         message=f"In {place}, a new {handler.label} around {handler.attempt.gist} {outcome}.",
-        group=swallow.file.path,
+        group=group,
         key=(handler.owner, *handler.attempt.key),
     )

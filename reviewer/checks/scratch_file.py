@@ -28,6 +28,7 @@ _NOTES = re.compile(
     r"|implementation(_notes)?|completed?|pr_(description|body)|commit_(message|msg))$|^(notes|plan_.*)$"
 )
 _WORK_FOLDER = re.compile(r"\.?(scratch|te?mp|pr|agent_tmp)/")
+_NOTES_OF_A_HABIT = 3
 
 
 def check(reading: Reading) -> Iterator[Hit]:
@@ -89,7 +90,7 @@ def _refers_to(path: str, text: str) -> bool:
 def _grade_name(path: str, file: SourceFile, reading: Reading) -> Severity | None:
     """Say how much a path looks like that of a working file."""
     place = PurePosixPath(path)
-    stem = place.stem.lower().replace("-", "_")
+    stem = _plain_stem(place)
     is_at_root = "/" not in path
     if _LEFTOVER.search(place.name):
         may_be_test_data = file.role == "test" and place.suffix in (".old", ".orig", ".tmp")
@@ -98,9 +99,9 @@ def _grade_name(path: str, file: SourceFile, reading: Reading) -> Severity | Non
         return "low" if place.parts[0] in reading.change.base else "medium"
     if file.language and file.role != "test" and _is_copy(place, reading):
         return "medium"
-    if place.suffix in (".md", ".txt") and _NOTES.search(stem) and not stem.startswith("requirements"):
+    if _is_note(place):
         if is_at_root:
-            return "medium"
+            return "low" if _keeps_notes_at_root(reading) else "medium"
         return "low" if place.stem.isupper() and not path.startswith((".", "doc")) else None
     if is_at_root and _OUTPUT.search(place.name):
         return "medium"
@@ -112,6 +113,22 @@ def _grade_name(path: str, file: SourceFile, reading: Reading) -> Severity | Non
         return None
     is_module = str(place.with_name("__init__.py")) in reading.change.head and file.role != "test"
     return None if is_module else "low"
+
+
+def _plain_stem(place: PurePosixPath) -> str:
+    return place.stem.lower().replace("-", "_")
+
+
+def _is_note(place: PurePosixPath) -> bool:
+    stem = _plain_stem(place)
+    return (
+        place.suffix in (".md", ".txt") and bool(_NOTES.search(stem)) and not stem.startswith("requirements")
+    )
+
+
+def _keeps_notes_at_root(reading: Reading) -> bool:
+    notes = [name for name, _ in reading.change.base.entries("") if _is_note(PurePosixPath(name))]
+    return len(notes) >= _NOTES_OF_A_HABIT
 
 
 def _is_copy(place: PurePosixPath, reading: Reading) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from reviewer.checks.testing.losses import Losses
+from reviewer.checks.testing.outside import blames_the_outside
 from reviewer.checks.testing.suite import Pair, Placed, Suite, runs, suites_of
 from reviewer.matching import unpaired
 from reviewer.model.hit import Hit
@@ -48,7 +49,10 @@ def _excused_by_their_result(suite: Suite) -> Iterator[Hit]:
         skips = [skip for skip in test.skips if skip.when == "on the result"]
         if skips and runs(test):
             evidence = f"is new, and has {skips[0].shown}, so a wrong result may not fail it"
-            yield _SKIPS_ITSELF.hit(file.path, skips[0].line, "medium", Subject(test.name, test.shown), evidence)
+            severity: Severity = "low" if blames_the_outside(skips[0].shown) else "medium"
+            yield _SKIPS_ITSELF.hit(
+                file.path, skips[0].line, severity, Subject(test.name, test.shown), evidence
+            )
 
 
 def _first_new_skip(holder: Test, pair: Pair) -> Skip | None:

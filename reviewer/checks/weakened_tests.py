@@ -74,7 +74,9 @@ def _made_conditional(pair: Pair) -> Hit | None:
     return None
 
 
-def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion], reading: Reading) -> Hit | None:
+def _changed(
+    pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion], reading: Reading
+) -> Hit | None:
     for rule, are_related in ((_REVERSED, is_reversed), (_LOOSENED, is_looser)):
         for old in lost:
             related = [new for new in gained if are_related(old, new)]
@@ -83,7 +85,10 @@ def _changed(pair: Pair, lost: Sequence[Assertion], gained: Sequence[Assertion],
             # One exact assertion often gives way to several about its parts.
             is_split = rule is _LOOSENED and len(gained) > len(lost)
             is_rewritten = is_split or _is_renamed(pair) or _lost_steps(pair)
-            follows_code = reading.once(CodeEdits).explain(old, related[0])
+            # A text that comes or goes as the code changes is what the change is for.
+            is_about_wording = rule is _REVERSED and old.demand.relation == "contains" and old.demand.text
+            is_reworded = is_about_wording and reading.once(Losses).changes_implementation
+            follows_code = is_reworded or reading.once(CodeEdits).explain(old, related[0])
             severity: Severity = "low" if is_rewritten or follows_code else "medium"
             return _hit(
                 rule, pair, related[0].line, severity, f"had {old.shown} and now has {related[0].shown}"

@@ -4,6 +4,7 @@ CART = "class Cart:\n    def add(self):\n        return 1\n"
 EMPTY = "    def empty(self):\n        return 0\n"
 TAX = "def tax():\n    return 2\n"
 PACKAGE = {"shop/__init__.py": "from .cart import Cart\n", "shop/cart.py": CART + EMPTY + TAX}
+APPLICATION = {"pyproject.toml": "[project.scripts]\nshop = 'shop.cli:main'\n"}
 
 
 def moved_to(folder):
@@ -16,6 +17,14 @@ FIRES = {
     "an export": ({}, {"shop/__init__.py": ""}, "medium", "`Cart` is gone"),
     "a method of an export": ({}, {"shop/cart.py": CART + TAX}, "medium", "`Cart.empty`"),
     "not exported": ({}, {"shop/cart.py": CART + EMPTY}, "low", "`tax`"),
+    "an application's export": (APPLICATION, {"shop/__init__.py": ""}, "low", "`Cart`"),
+    "an application's documented export": (
+        APPLICATION | {"docs/api.md": "Make a `Cart`.\n"},
+        {"shop/__init__.py": ""},
+        "medium",
+        "`Cart`",
+    ),
+    "announced": ({}, {"shop/__init__.py": "", "CHANGELOG.md": "Removed `Cart`.\n"}, "low", "`Cart`"),
     "a package renamed": ({}, moved_to("store"), "low", "moved from `shop/"),
     "a command line's module": (
         {"shop/__init__.py": "from . import cli\n__all__ = ['cli']\n", "shop/cli.py": "x = 1\n"},

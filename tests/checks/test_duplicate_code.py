@@ -1,3 +1,5 @@
+from textwrap import indent
+
 import pytest
 
 from reviewer.checks.copies.nearby import MAX_NEARBY_FILES
@@ -21,6 +23,12 @@ FIRES = {
         {"b.py": PAIRS.replace("found", "result").replace("pairs", "split")},
         "medium",
         "`split` repeats",
+    ),
+    "a method of a parallel class": (
+        {"a.py": "class A:\n" + indent(PAIRS, "    ")},
+        {"b.py": "class B:\n" + indent(PAIRS, "    ")},
+        "low",
+        "`B.pairs` repeats `A.pairs`",
     ),
     "a block": (
         {"a.py": "def f(order, total):\n" + BLOCK},

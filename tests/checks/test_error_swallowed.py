@@ -39,3 +39,9 @@ def test_a_file_gets_one_finding_at_its_first_handler(findings):
     [found] = findings("error-swallowed", {}, {"app.py": guarded("return 0") + guarded("pass", name="scan")})
     assert found.line == 4
     assert found.message.endswith("goes on with `return 0`. This file has 1 more.")
+
+
+@pytest.mark.parametrize(("names", "count"), [(["load", "load", "load"], 1), (["load", "scan", "read"], 3)])
+def test_one_edit_in_several_files_is_one_finding(findings, names, count):
+    after = {f"app{number}.py": guarded("pass", name=name) for number, name in enumerate(names)}
+    assert len(findings("error-swallowed", {}, after)) == count

@@ -173,7 +173,9 @@ ROWS = {
         COPIED, "medium", {"shop": plain(BLOCK)}, {"till": plain(f"greet(order)\n{BLOCK}")}
     ),
     "a dozen lines pasted into two functions": added(
-        COPIED, "medium", joined(plain(f"greet(order)\n{DOZEN}"), plain(f"wave(order)\n{DOZEN}", "redo_order"))
+        COPIED,
+        "medium",
+        joined(plain(f"greet(order)\n{DOZEN}"), plain(f"wave(order)\n{DOZEN}", "redo_order")),
     ),
     "a dozen lines, once": added(COPIED, None, plain(DOZEN)),
     "a dozen lines copied from another file": Row(

@@ -213,7 +213,9 @@ EDITS = {
     ),
     "new, and asserts only on a part that it finds": (
         ("test-cannot-fail", "Test may check nothing", "medium"),
-        new_test("top = found[0]\nif top:\n    assert top.id", "const top = found[0]\nif (top) assert(top.id)"),
+        new_test(
+            "top = found[0]\nif top:\n    assert top.id", "const top = found[0]\nif (top) assert(top.id)"
+        ),
     ),
     "new, and narrows a type": (
         None,
@@ -244,9 +246,25 @@ EDITS = {
             "if (!found) t.skip()\nexpect(found.id).toBe(5)",
         ),
     ),
+    "new, and skips without a service": (
+        ("test-skipped", "Test skips itself on its result", "low"),
+        new_test(
+            "if not found:\n    pytest.skip('offline')\nassert found.id == 5",
+            "if (!found) t.skip('offline')\nexpect(found.id).toBe(5)",
+        ),
+    ),
+    "new, and asserts only with a service": (
+        ("test-cannot-fail", "Test may check nothing", "low"),
+        new_test(
+            "if found:  # may be offline\n    assert found.id",
+            "// may be offline\nif (found) assert(found.id)",
+        ),
+    ),
     "new, and returns on its result": (
         SKIPS_ITSELF,
-        new_test("if not found:\n    return\nassert found.id", "if (!found) return\nexpect(found.id).toBe(5)"),
+        new_test(
+            "if not found:\n    return\nassert found.id", "if (!found) return\nexpect(found.id).toBe(5)"
+        ),
     ),
     "new, and returns to narrow a type": (
         None,
@@ -330,6 +348,24 @@ def test_skips_in_a_folder_where_the_check_is_off_do_not_hide_another(repo, fami
 def test_a_test_may_become_one_of_a_library_s_kinds(repo, opening, expected):
     after = {TS.path(): TS.suite.replace("it('adds", opening).replace("(total(", "(await total(")}
     assert kinds(found(repo, {TS.path(): TS.suite}, after)) == expected
+
+
+@pytest.mark.parametrize(("in_code", "severity"), [("undo", "medium"), ("cancel", "low")])
+@pytest.mark.parametrize(
+    ("family", "shown", "hidden"),
+    [
+        ("python", "'paid' in refund(7)", "'paid' not in refund(7)"),
+        ("typescript", "expect(refund(7)).toContain('paid')", "expect(refund(7)).not.toContain('paid')"),
+    ],
+)
+def test_a_text_may_go_when_the_code_changes(repo, family, shown, hidden, in_code, severity):
+    project = PROJECTS[family]
+    test = {"python": "def test_pays():\n    assert {}\n", "typescript": "it('pays', () => {{ {} }})\n"}[
+        family
+    ]
+    before = {project.code_path: project.code, project.path(): test.format(shown)}
+    after = {project.code_path: project.code.replace("undo", in_code), project.path(): test.format(hidden)}
+    assert kinds(found(repo, before, after)) == [weakened("reversed", severity)]
 
 
 def test_a_skip_is_seen_in_a_file_with_an_old_parse_error(repo):

@@ -55,7 +55,11 @@ CASES = {
         pay("    run(amount, check=True)\n"),
         "low",
     ),
-    "below a call that checks nothing": (pay(f"    log(amount)\n{GUARD}"), pay("    log(amount)\n"), "medium"),
+    "below a call that checks nothing": (
+        pay(f"    log(amount)\n{GUARD}"),
+        pay("    log(amount)\n"),
+        "medium",
+    ),
     "reworded": (pay(GUARD), pay("    if not amount >= 0:\n        raise BadAmount(amount)\n"), None),
     "its parameter is gone": (pay(GUARD), pay(parameters="user"), None),
     "its parameter is now required": (

@@ -8,6 +8,12 @@ FIRES = {
     "a backup": ({}, {"shop/cart.py.bak": CODE}, "medium", "cart.py.bak"),
     "an old copy": ({"shop/cart.py": "x = 1\n"}, {"shop/cart_old.py": CODE}, "medium", "cart_old.py"),
     "a summary": ({}, {"IMPLEMENTATION_SUMMARY.md": "Done.\n"}, "medium", "SUMMARY"),
+    "a summary among others": (
+        dict.fromkeys(["LOGIN_FIX.md", "PHASE_1_SUMMARY.md", "QA_REPORT.md"], "Done.\n"),
+        {"IMPLEMENTATION_SUMMARY.md": "Done too.\n"},
+        "low",
+        "SUMMARY",
+    ),
     "probes beside the tests": (
         {"tests/test_a.py": ""},
         {"test_x.py": CODE, "test_y.py": CODE},

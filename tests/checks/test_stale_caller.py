@@ -30,6 +30,12 @@ FIRES = {
     "renamed function": ({}, prices("tax", "duty"), "high", "`tax` is gone"),
     "deleted module": ({}, {"src/shop/cart.py": None}, "high", "`Cart` is gone"),
     "renamed package": ({}, moved_to("src/store"), "high", "moved to `src/store/"),
+    "one file behind two modules": (
+        {},
+        cart("add", "put") | prices("rate", "share"),
+        "high",
+        "Likewise",
+    ),
     "renamed parameter": ({}, prices("rate", "share"), "high", "still passes `rate`"),
     "new parameter": ({}, cart("self, item", "self, item, n"), "high", "does not pass `n`"),
     "fewer parameters": ({}, cart("self, item", "self"), "high", "too many"),

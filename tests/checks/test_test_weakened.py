@@ -66,3 +66,17 @@ def test_an_assertion_may_go_with_its_feature(findings):
     before = {**files(BOTH), "web.py": "class Page:\n    code = body = None\n"}
     after = {**files("assert r.code == 200"), "web.py": "class Page:\n    code = None\n"}
     assert findings("test-weakened", before, after) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("assert False, 'no error'", "raise AssertionError('no error')"),
+        ("self.assertIsInstance(r, int)", "with patch('a.clock'): self.assertIsInstance(r, int)"),
+    ],
+    ids=["a failure raised", "a type check beside a mock"],
+)
+def test_the_same_demand_in_another_form_is_no_loss(findings, before, after):
+    test = "def test_run(self):\n    r = run()\n    assert r\n    {}\n"
+    path = "tests/test_run.py"
+    assert findings("test-weakened", {path: test.format(before)}, {path: test.format(after)}) == []

@@ -155,8 +155,17 @@ def _judge_arguments(old: str, new: str) -> Verdict | None:
     if floor < old_floor:
         description = f"lowers the coverage floor from {old_floor:g}% to {floor:g}%"
         return Verdict("high" if floor else "medium", description)
-    added = [f"{flag} {value}" for flag, value in sorted(exclusions(new) - exclusions(old))]
-    return Verdict("medium", f"gains {quoted(added)}") if added else None
+    added = sorted(exclusions(new) - exclusions(old))
+    if not added:
+        return None
+    is_routine = all(_is_foreign_folder(flag, value) for flag, value in added)
+    arguments = [f"{flag} {value}" for flag, value in added]
+    return Verdict("low" if is_routine else "medium", f"gains {quoted(arguments)}")
+
+
+def _is_foreign_folder(flag: str, value: str) -> bool:
+    """Whether pytest is told to leave out a folder such as `vendor`."""
+    return flag == "--ignore" and "test" not in value and _USUALLY_EXCLUDED.search(value) is not None
 
 
 def _arguments(value: object) -> str:

@@ -132,7 +132,9 @@ def _hook_runs(root: "dict[str, Node]") -> Iterator[Run]:
             hook = table_of(node)
             stages = [text_of(stage) for stage in items_of(hook.get("stages"))]
             excuse = "stages: [manual]" if stages == ["manual"] else ""
-            yield from runs_in(_hook_command(hook), PRE_COMMIT, line_of(node), text_of(hook.get("id")), excuse)
+            yield from runs_in(
+                _hook_command(hook), PRE_COMMIT, line_of(node), text_of(hook.get("id")), excuse
+            )
 
 
 def _hook_command(hook: "dict[str, Node]") -> str:

@@ -73,11 +73,20 @@ def _made_optional(before: list[Run], after: list[Run], reading: Reading) -> Ite
             # A second run beside a strict one is there for its report.
             continue
         elif _is_hosted(run.path) and not _runs_elsewhere(run, reading):
-            severity = "medium"
+            severity = "low" if _is_on_trial(run, reading) else "medium"
         verb = "may not" if "github." in run.excuse else "cannot"
         message = f"With {code(run.excuse)}, {code(run.command, 120)} {verb} fail the build."
         loosening = _loosening(run, severity, f"{_NOUNS[run.kind]} made optional", message)
         yield loosening._replace(line=run.excuse_line or run.line)
+
+
+def _is_on_trial(run: Run, reading: Reading) -> bool:
+    """Whether a linter or a type checker is brought in as optional, with a comment to say so."""
+    if run.kind not in ("lint", "types"):
+        return False
+    line = run.excuse_line or run.line
+    lines = reading.version(reading.change.head, run.path).lines
+    return any("# " in text for text in lines[max(line - 2, 0) : line])
 
 
 def _is_hosted(path: str) -> bool:

@@ -12,7 +12,7 @@ _CLEAN_UP = {
 # These go with clean-up, as in `kill(); wait()` and `unlinkSync()`.
 _BESIDE_CLEAN_UP = {"wait", "join", "closed", "sync", "async", "all", "up", "lock"}
 # These may be work too, so they only lower a grade.
-_DISCARDING = {"drop", "killpg", "reset", "prune", "purge"}
+_DISCARDING = {"deregister", "drop", "killpg", "reset", "prune", "purge"}
 _LOGGING = {"debug", "trace", "info", "log"}
 _REPORTING = {
     *("error", "exception", "exc", "warn", "warning", "critical", "fatal", "print", "echo", "secho"),

@@ -33,13 +33,7 @@ class CodeEdits:
     def explain(self, old: Assertion, new: Assertion) -> bool:
         """Whether one edit to the code makes the same swap as this edit to an assertion."""
         edit = _swap(old.shown, new.shown)
-        if edit.lost or edit.gained:
-            return any(_makes_same_swap(swap, edit) for swap in self._swaps)
-        # Only its sense changed: a text that the code no longer has is now expected to be absent.
-        text = set(_words(old.demand.text or ""))
-        if not text or old.demand.is_negated == new.demand.is_negated:
-            return False
-        return any(text <= (swap.lost if new.demand.is_negated else swap.gained) for swap in self._swaps)
+        return any(_makes_same_swap(swap, edit) for swap in self._swaps)
 
 
 def _makes_same_swap(code: _Swap, assertion: _Swap) -> bool:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from posixpath import join
 
 from reviewer.languages.python.checks.moves import is_imported_as_before, new_home
 from reviewer.languages.python.checks.names.bindings import LostName, bindings, lost_names, module_stem
@@ -11,11 +12,18 @@ from reviewer.languages.python.edits import Function, side_of
 from reviewer.model.hit import WHOLE_CHANGE, Hit
 from reviewer.model.results import Severity
 from reviewer.prose import code
+from reviewer.reading.collection import folders_above
 from reviewer.reading.reading import Reading
+from reviewer.reading.search import files_naming, times_named
 from reviewer.reading.version import Version
 
 _PRIVATE_PATH = re.compile(r"(^|/)(_(?!_init__)|internal\b)")
 _COMMAND_LINE = {"cli", "commands", "cli_commands", "main", "__main__"}
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_INSTALLS_COMMAND = re.compile(r"^\[(project|tool\.poetry)\.scripts\]|console_scripts", re.MULTILINE)
+_DOCUMENTS = ("*.md", "*.rst")
+_MANUAL = re.compile(r"README|docs?/")
+_RELEASE_NOTES = re.compile(r"change(log|s)|history|news|releases?\b|upgrad|migrat", re.IGNORECASE)
 
 
 def check(reading: Reading) -> Iterator[Hit]:
@@ -26,13 +34,14 @@ def check(reading: Reading) -> Iterator[Hit]:
         if not severity or not resolver.lacks(Place(lost.path, lost.name)):
             continue
         if not is_imported_as_before(lost, reading):
-            removed["low" if _is_no_surprise(lost, reading) else severity].append(lost)
+            removed[severity].append(lost)
     for severity, names in removed.items():
         key = tuple(sorted({lost.name for lost in names}))
+        surprises = _surprises(names, reading) if severity == "medium" else []
         for lost in names:
             yield Hit(
                 check="api-removed",
-                severity=severity,
+                severity="medium" if lost in surprises else "low",
                 path=lost.path,
                 line=lost.node.lineno,
                 in_base=True,
@@ -51,12 +60,45 @@ def _message(lost: LostName, reading: Reading) -> str:
     return f"{code(lost.name)} is gone from {code(lost.path)}."
 
 
-def _is_no_surprise(lost: LostName, reading: Reading) -> bool:
-    """Whether its whole module went, or it belongs to a command line, which is run and not imported."""
-    if lost.path not in reading.change.head:
+def _surprises(names: list[LostName], reading: Reading) -> list[LostName]:
+    """Keep the names that users may import, and whose removal the change does not announce."""
+    names = [lost for lost in names if not _is_plain_to_see(lost, reading)]
+    applications = [lost for lost in names if _is_in_application(lost.path, reading)]
+    documented = files_naming(reading, set(map(_own_name, applications)), *_DOCUMENTS)
+    surprises = []
+    for lost in names:
+        pages = [path for path in documented.get(_own_name(lost), []) if _is_manual(path)]
+        if pages or lost not in applications:
+            surprises.append(lost)
+    return surprises
+
+
+def _own_name(lost: LostName) -> str:
+    return lost.name.rpartition(".")[2]
+
+
+def _is_plain_to_see(lost: LostName, reading: Reading) -> bool:
+    """Whether its module moved, the release notes tell of it, or it is part of a command line."""
+    if new_home(lost, reading):
         return True
-    steps = [*module_stem(lost.path).split("/"), lost.name]
-    return not _COMMAND_LINE.isdisjoint(steps)
+    if not _COMMAND_LINE.isdisjoint([*module_stem(lost.path).split("/"), lost.name]):
+        return True
+    name = _own_name(lost)
+    notes = [file for file in reading.files if file.role == "docs" and _RELEASE_NOTES.search(file.path)]
+    return any(times_named(name, file.new.text) > times_named(name, file.old.text) for file in notes)
+
+
+def _is_in_application(path: str, reading: Reading) -> bool:
+    """Whether the nearest project installs a command. Such a project is run more than it is imported."""
+    for folder in folders_above(path):
+        manifests = [reading.version(reading.change.base, join(folder, name)).text for name in _MANIFESTS]
+        if any(manifests):
+            return any(map(_INSTALLS_COMMAND.search, manifests))
+    return False
+
+
+def _is_manual(path: str) -> bool:
+    return _MANUAL.match(path) is not None and not _RELEASE_NOTES.search(path)
 
 
 def _severity(lost: LostName, reading: Reading) -> Severity | None:

@@ -66,6 +66,9 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
     # The modules of a package move together.
     for uses in grouped(stale.values(), lambda use: use.has_moved or use.target.path):
         names = sorted({use.target.name for use in uses})
+        # One file that was left behind is one finding, however many modules it draws on.
+        has_one_user = len({use.path for use in uses}) == 1
+        group = f"in {uses[0].path}" if has_one_user else uses[0].target.path
         for use in uses:
             yield Hit(
                 check="stale-caller",
@@ -75,7 +78,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 title="Caller left behind",
                 message=f"{code(use.target.name)} {use.problem}.",
                 subject=code(use.target.name),
-                group=uses[0].target.path,
+                group=group,
                 key=(use.path, *names),
             )
 

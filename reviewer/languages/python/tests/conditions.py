@@ -113,5 +113,5 @@ def _as_expression(call: ast.Call) -> ast.expr:
     if kind == "False" and arguments:
         return negated(arguments[0])
     if kind == "IsInstance":
-        return ast.Call(ast.Name("isinstance"), arguments[:2], [])
+        return ast.copy_location(ast.Call(ast.Name("isinstance"), arguments[:2], []), call)
     return call

@@ -54,7 +54,11 @@ def _holds(helper: Scope | None, guard: Guard) -> bool:
     for node in own_nodes(helper):
         if isinstance(node, ast.Raise) and underlying_name(node.exc) == guard.name:
             return True
-        if type(node) is type(guard.test) and not isinstance(node, ast.Name) and ast.unparse(node) == guard.text:
+        if (
+            type(node) is type(guard.test)
+            and not isinstance(node, ast.Name)
+            and ast.unparse(node) == guard.text
+        ):
             return True
     return False
 
