@@ -15,7 +15,7 @@ _BUNDLE_STATEMENTS = 100
 
 
 def edited_files(reading: Reading, *roles: Role) -> list[SourceFile]:
-    """Return the checked files of these roles that are more than reformatted, and are not samples or bundles."""
+    """Return the checked files of these roles that are more than reformatted, but no sample or bundle."""
     files = []
     for file in reading.checked(*roles):
         assert file.comparison

@@ -53,7 +53,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
 
 
 def _groups(swallows: list[_Swallow]) -> dict[SourceFile, str]:
-    """Give each file a group. Several files share one if the same function gains the same handlers in each."""
+    """Give each file a group. Several share one if the same function gains the same handlers in each."""
 
     def edit_of(in_file: list[_Swallow]) -> frozenset[tuple[str, tuple[str, ...]]]:
         handlers = [swallow.handler for swallow in in_file]

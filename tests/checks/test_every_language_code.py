@@ -41,6 +41,10 @@ def guarded(attempt="refund(order)", response="", name="place_order"):
     return function(python, typescript.replace("#", "//"), name)
 
 
+def comment(text):
+    return {"python": f"# {text}", "typescript": f"// {text}"}
+
+
 def verifying(answer):
     return {
         "python": guarded("return verify(order)", f"return {answer}")["python"],
@@ -107,6 +111,7 @@ ROWS = {
     "a loop of work": added(SWALLOWED, "medium", looping("ship(row)")),
     "a loop that only collects": added(SWALLOWED, "low", looping("labels.add(row)")),
     "explained above": added(SWALLOWED, "low", guarded("# This must not block the sale.\nrefund(order)")),
+    "explained by its function": added(SWALLOWED, "low", joined(comment("It swallows errors."), guarded())),
     "described above": added(SWALLOWED, "medium", guarded("# Pay it back.\nrefund(order)")),
     "explained to a linter": added(SWALLOWED, "low", guarded(response="# noqa: S110 - the next run retries")),
     "an error no longer raised": edited(SWALLOWED, "medium", guarded(response="throw e"), guarded()),

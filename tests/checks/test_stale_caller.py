@@ -34,7 +34,7 @@ FIRES = {
         {},
         cart("add", "put") | prices("rate", "share"),
         "high",
-        "Likewise",
+        "still passes `rate`",
     ),
     "renamed parameter": ({}, prices("rate", "share"), "high", "still passes `rate`"),
     "new parameter": ({}, cart("self, item", "self, item, n"), "high", "does not pass `n`"),

@@ -5,7 +5,7 @@ import re
 from reviewer.checks.changed_code import remarks_in
 from reviewer.checks.swallowing.calls import is_clean_up, is_filter, speaks_of_clean_up, work_of
 from reviewer.matching import words
-from reviewer.model.code_records import Handler, Response
+from reviewer.model.code_records import Function, Handler, Response
 from reviewer.model.results import Severity
 from reviewer.reading.source import SourceFile
 
@@ -22,12 +22,16 @@ _ABOUT_FAILING = re.compile(
     r"|\b(fail\w*|ignore\w*|harmless|never|must not|may not|might not|fall(s|ing)? ?back|fire.and.forget)\b",
     re.IGNORECASE,
 )
+_NEVER_RAISES = re.compile(
+    r"best.effort|fire.and.forget|non.fatal|swallow|never (raise|throw)|(not|never) propagate", re.IGNORECASE
+)
 _DIRECTIVE = re.compile(
     r"(noqa|nosec|pragma|type:|pylint|pyright|eslint|biome|istanbul|nolint|@ts-|reviewer:)"
 )
 # As in `noqa: BLE001 - the next run retries`.
 _REASON_AFTER_DIRECTIVE = re.compile(r"\s[-–—#]+\s+[A-Za-z']+ \w")
 _LINES_ABOVE = 3
+_LINES_OF_DOCUMENTATION = 20
 _MAX_CLEAN_UP_STATEMENTS = 3
 
 
@@ -49,8 +53,21 @@ def _is_explained(handler: Handler, file: SourceFile) -> bool:
         if not _DIRECTIVE.match(remark.content) or _REASON_AFTER_DIRECTIVE.search(remark.content):
             return True
     first_line = max(handler.attempt.line - _LINES_ABOVE, 1)
-    above = remarks_in(file, first_line, handler.attempt.line)
-    return any(_ABOUT_FAILING.search(remark.content) for remark in above)
+    # In some languages, the guarded code starts with a brace, and a comment follows it.
+    above = remarks_in(file, first_line, min(handler.attempt.line + 1, handler.line))
+    if any(_ABOUT_FAILING.search(remark.content) for remark in above):
+        return True
+    return any(_promises_not_to_raise(function, handler, file) for function in file.new.code.functions)
+
+
+def _promises_not_to_raise(function: Function, handler: Handler, file: SourceFile) -> bool:
+    if not function.line <= handler.line <= function.end_line:
+        return False
+    # Documentation stands just above a function, or at its start.
+    first_line = max(function.line - _LINES_ABOVE, 1)
+    last_line = min(function.line + _LINES_OF_DOCUMENTATION, handler.line)
+    remarks = remarks_in(file, first_line, last_line)
+    return any(_NEVER_RAISES.search(remark.content) for remark in remarks)
 
 
 def _abandons_loop(handler: Handler) -> bool:

@@ -78,6 +78,7 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 title="Caller left behind",
                 message=f"{code(use.target.name)} {use.problem}.",
                 subject=code(use.target.name),
+                reason=None if use.has_moved else use.target.path,
                 group=group,
                 key=(use.path, *names),
             )

@@ -16,7 +16,7 @@ _MAX_DEFINING_FILES = 3
 
 
 def is_in_new_helper(guard: Guard, edits: Sequence[Edit]) -> bool:
-    """Whether a function that is newly called, directly or through others, holds the guard or a part of it."""
+    """Whether a function that is newly called, directly or through others, holds some of the guard."""
     wanted = new_names(guard.edit)
     waiting = [edit for edit in edits if edit.new and edit is not guard.edit]
     while called := [edit for edit in waiting if wanted.intersection(edit.name.split("."))]:
