@@ -5,7 +5,16 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import LOOPS, ancestors, key_of, last_name, line_of, parts, shown
+from reviewer.languages.typescript.nodes import (
+    LOOPS,
+    ancestors,
+    key_of,
+    last_name,
+    line_of,
+    nodes_in,
+    parts,
+    shown,
+)
 from reviewer.languages.typescript.tests.results import results_read_by, variables_declared_in, variables_in
 from reviewer.model.test_records import Guard
 
@@ -22,7 +31,8 @@ def guard_of(assertion: Node, assertions: Sequence[Node], test: Node) -> Guard |
     condition = condition_of(fork)
     alternative = fork.child_by_field_name("alternative")
     other_branch = fork.child_by_field_name("consequence") if alternative in around else alternative
-    otherwise = frozenset(key_of(other) for other in assertions if other_branch in ancestors(other))
+    in_other_branch = set(nodes_in(other_branch)) if other_branch else set()
+    otherwise = frozenset(key_of(other) for other in assertions if other in in_other_branch)
 
     looked_at = variables_in(condition)
     # `expect(result.ok).toBe(true); if (result.ok) …` only narrows a type.
