@@ -67,7 +67,6 @@ def _hit(file: SourceFile, all_news: list[News], reading: Reading) -> Hit:
         line=_line_naming(first, file, reading),
         title="Dependencies changed",
         message=message,
-        question="",
         subject=code(first.name),
         reason=message,
         group=WHOLE_CHANGE,

@@ -88,7 +88,6 @@ def _hit(holder: str, line: int, path: str, new_path: str | None) -> Hit:
         line=line,
         title="No such file",
         message=f"This line names {code(path)}, which the change {fate}.",
-        question="",
         subject=code(path),
         group="files",
         key=("files",),

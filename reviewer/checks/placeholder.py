@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from reviewer.checks.admissions import admission_at
 from reviewer.checks.changed_code import edited_files, is_bundle, place_of, remarks_in, unread_code
 from reviewer.matching import unpaired, words
@@ -150,7 +152,11 @@ def _admissions(reading: Reading, file: SourceFile) -> Iterator[Hit]:
             continue
         severity: Severity = "low" if _SUGGESTION.search(remark.text) else "medium"
         subject = "The code" if remark.owner == MODULE else code(remark.owner)
-        yield _hit(file, line, severity, f"{subject} says of itself: {code(remark.text, 160)}.", remark.text)
+        quoted = code(remark.text, 160)
+        hit = _hit(
+            file, line, severity, f"{subject} has a comment that admits to a fake: {quoted}.", remark.text
+        )
+        yield replace(hit, released_message=f"{subject} says of itself: {quoted}.")
 
 
 def _is_test_double(reading: Reading, file: SourceFile, owner: str) -> bool:

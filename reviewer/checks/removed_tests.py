@@ -93,12 +93,11 @@ def _deleted(deleted: Sequence[Placed], suite: Suite, reading: Reading) -> Itera
 
 
 def _deletion(file: SourceFile, test: Test, severity: Severity) -> Hit:
-    # Fingerprints are made from these words, and in some languages from the message itself.
+    # Fingerprints are made from these words.
     evidence = "is gone, and nothing that it names went with it"
     hit = _REMOVED.hit(file.old_path, test.line, severity, _subject(test), evidence)
-    if file.language and file.language.keys_hits_by_message:
-        return hit
-    return replace(hit, message=f"{test.shown} is deleted, but the code that it tested is still there.")
+    message = f"{test.shown} is deleted, but the code that it tested is still there."
+    return replace(hit, message=message, released_message=hit.message)
 
 
 def _subject(test: Test) -> Subject:

@@ -11,7 +11,7 @@ from reviewer.model.hit import Hit
 from reviewer.model.results import SEVERITIES, Finding
 from reviewer.reading.reading import Reading
 
-# In some languages these were released with their message as their key. Rewording one loses users' ticks.
+# In some languages these were released with their message as their key. Reword one with `released_message`.
 _KEYED_BY_MESSAGE = (
     "test-skipped",
     "test-removed",
@@ -33,5 +33,5 @@ def make_findings(hits: Iterable[Hit], reading: Reading) -> tuple[Finding, ...]:
 def _with_released_keys(hit: Hit, reading: Reading) -> Hit:
     language = reading.language_of(hit.path)
     if language and language.keys_hits_by_message and hit.check in _KEYED_BY_MESSAGE:
-        return replace(hit, group=None, key=(hit.check,), member_key=hit.message)
+        return replace(hit, group=None, key=(hit.check,), member_key=hit.released_message or hit.message)
     return hit

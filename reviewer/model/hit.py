@@ -36,5 +36,7 @@ class Hit(Struct, frozen=True, kw_only=True):
     group: str | None = None
     key: tuple[str, ...] = ()
     member_key: str | None = None
+    # The words of a release, where the message was its key and has been reworded since.
+    released_message: str | None = None
     # It is about the change's own settings, so only the base's may drop or regrade it.
     judges_settings: bool = False

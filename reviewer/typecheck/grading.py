@@ -46,7 +46,6 @@ def _hit(fault: Fault, reading: Reading, gate: GateResult) -> Hit:
         line=fault.line,
         title=fault.title,
         message=fault.evidence + ending,
-        question="",
         subject=code(fault.name),
         key=(fault.path,),
         member_key=fault.name,

@@ -58,7 +58,6 @@ def _hits(now: dict[PythonFile, list[Undefined]], before: dict[PythonFile, list[
                 line=first.line,
                 title="Undefined name",
                 message=f"{code(first.name)} is used, but not defined there.",
-                question="Is an import or a definition missing?",
                 subject=code(first.name),
                 group=WHOLE_CHANGE if has_one_cause else None,
                 key=(file.path, *sorted(names_by_file[file])),

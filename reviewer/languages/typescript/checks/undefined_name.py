@@ -52,7 +52,6 @@ def check(reading: Reading) -> Iterator[Hit | Incomplete]:
                 line=use.line,
                 title="Undefined name",
                 message=f"{code(use.name)} is used, but not defined there.",
-                question="",
                 subject=code(use.name),
                 key=(file.path,),
                 member_key=use.name,
