@@ -13,6 +13,8 @@ TYPESCRIPT=7.1.2
 ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
+CLAUDE_CODE=2.1.358 # docs/agents.md names both versions.
+GEMINI_CLI=0.72.0
 POSTGRES=18.6
 GIT=2.56.0 # For reftable, which needs 2.45.
 GIT_LFS=3.7.1
@@ -42,14 +44,15 @@ from_conda_forge() {
         fail "micromamba could not install $2."
 }
 
-# from_npm NAME VERSION
+# from_npm NAME VERSION [FOLDER]
 from_npm() {
-    manifest="$tools/npm/node_modules/$1/package.json"
+    folder="$tools/${3:-npm}"
+    manifest="$folder/node_modules/$1/package.json"
     [ "$(node -p 'require(process.argv[1]).version' "$manifest" 2>/dev/null)" = "$2" ] && return
     command -v npm >/dev/null || fail "npm is needed to install $1. Put it on PATH."
     echo "Installing $1@$2" >&2
-    mkdir -p "$tools/npm"
-    npm install --prefix "$tools/npm" --save-exact --no-package-lock --ignore-scripts \
+    mkdir -p "$folder"
+    npm install --prefix "$folder" --save-exact --no-package-lock --ignore-scripts \
         --no-audit --no-fund --no-update-notifier --loglevel error "$1@$2" >&2 ||
         fail "npm could not install $1@$2."
 }
@@ -138,6 +141,8 @@ from_npm jest "$JEST"
 from_npm typescript "$TYPESCRIPT"
 pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"
+from_npm @anthropic-ai/claude-code "$CLAUDE_CODE" agents
+from_npm @google/gemini-cli "$GEMINI_CLI" agents
 pinned_program ollama "$OLLAMA" 'cpu*'
 from_model_hub "$MODEL"
 pinned_package postgresql "$POSTGRES"

@@ -20,8 +20,8 @@ def require(name: str) -> Path:
     return Path(shutil.which(name, path=search_path()) or _missing(name))
 
 
-def require_npm_file(path: str) -> Path:
-    file = TOOLS / "npm" / "node_modules" / path
+def require_npm_file(path: str, folder: str = "npm") -> Path:
+    file = TOOLS / folder / "node_modules" / path
     return file if file.is_file() else _missing(path)
 
 
