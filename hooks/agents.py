@@ -17,8 +17,8 @@ class Event(Struct, frozen=True):
     conversation_id: str | None = None
     cwd: str | None = None
     workspace_roots: tuple[str, ...] = ()
+    # Some hook sent it back. False proves nothing: Gemini CLI forgets this at its next tool call.
     stop_hook_active: bool = False
-    loop_count: int = 0
     status: str = "completed"
 
     @property
@@ -28,11 +28,6 @@ class Event(Struct, frozen=True):
     @property
     def folder(self) -> str | None:
         return self.cwd or next(iter(self.workspace_roots), None)
-
-    @property
-    def follows_our_answer(self) -> bool:
-        """Whether a hook sent the agent back since the user's last prompt."""
-        return self.stop_hook_active or self.loop_count > 0
 
 
 class Answer(NamedTuple):

@@ -34,6 +34,8 @@ class Conversation(Struct):
     shown: set[str] = set()
     # How often it was sent back since the user's last prompt.
     rounds: int = 0
+    # Whether our last answer did. If so, the next stop follows the same prompt.
+    was_sent_back: bool = False
     # The tests that failed last, and the work in which they did.
     failing: tuple[str, ...] = ()
     failing_commit: str | None = None

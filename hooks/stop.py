@@ -34,9 +34,10 @@ def answer(agent: Agent, moment: Moment, given: bytes) -> Answer:
             memory.keep(conversation or _begin(repository, agent))
             return Answer()
         conversation = conversation or Conversation(hook=stop_hook_of(repository, agent))
-        if not event.follows_our_answer:
+        if not conversation.was_sent_back and not event.stop_hook_active:
             conversation.rounds = 0
         reply = _Stop(repository, agent, conversation).answer()
+        conversation.was_sent_back = reply.reason is not None
         memory.keep(conversation)
         return reply
     except Exception as error:

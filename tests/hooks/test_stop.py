@@ -52,10 +52,13 @@ def test_what_it_cannot_mend_sends_it_back_once_and_is_then_shown_to_the_user(de
     assert "1 test fails" in later_turn["systemMessage"]
 
 
-def test_at_most_three_rounds_follow_one_prompt(desk):
-    answers = [desk.stop({f"m{n}.py": f"x = missing{n}\n"}, again=n > 0) for n in range(4)]
+@pytest.mark.parametrize("says_again", [True, False])
+def test_at_most_three_rounds_follow_one_prompt(desk, says_again):
+    answers = [desk.stop({"m.py": f"x = missing{n}\n"}, again=says_again and n > 0) for n in range(4)]
     assert ["reason" in answer for answer in answers] == [True, True, True, False]
     assert "Undefined name" in answers[-1]["systemMessage"]
+    assert "reason" not in desk.stop({"m.py": "x = for_another_hook\n"}, again=True)
+    assert "reason" in desk.stop({"m.py": "x = for_the_next_prompt\n"})
 
 
 def test_the_tests_run_even_if_it_leaves_a_static_finding_as_it_is(desk):
