@@ -35,6 +35,7 @@ def install(repository: Repository, agent: Agent) -> list[str]:
         repository.git("config", "--local", "reviewer.program", Path(program).as_posix())
     return [
         f"{agent.title} now has its work checked before it stops, from its next conversation on.",
+        f"It skips the hook until you {agent.approval}.",
         f"Commit {agent.settings_file} to share that. Where reviewer is not installed, it does nothing.",
     ]
 

@@ -31,7 +31,7 @@ class Event(Struct, frozen=True):
 
 
 class Answer(NamedTuple):
-    # With a reason, the agent goes back to work.
+    # With a reason, the agent goes back to work. Only without one is the user told anything.
     reason: str | None = None
     for_user: str | None = None
 
@@ -49,8 +49,16 @@ class Agent(NamedTuple):
     is_flat: bool = False
     command_key: str = "command"
     timeout: tuple[str, int] = ("timeout", MAX_SECONDS)
-    # Whether it shows the user a `systemMessage`.
-    shows_messages: bool = True
+    # Its own limit on how often a hook sends it back, if that would cut in before ours.
+    limit_key: str | None = None
+    # How it takes words for the user: as a `systemMessage`, as a line of progress, or not at all.
+    messages: Literal["system", "progress"] | None = "system"
+    # What each user must do before it runs a project's hooks.
+    approval: str = "trust this folder when it asks"
+
+    @property
+    def shows_messages(self) -> bool:
+        return self.messages is not None
 
     def command(self, moment: Moment) -> str:
         """Return a shell line that names no path, and that does nothing where reviewer is missing."""
@@ -62,13 +70,20 @@ class Agent(NamedTuple):
 
     def handler(self, moment: Moment) -> dict[str, Any]:
         timeout_key, timeout = self.timeout
-        return {"type": "command", self.command_key: self.command(moment), timeout_key: timeout}
+        handler: dict[str, Any] = {"type": "command", self.command_key: self.command(moment)}
+        handler[timeout_key] = timeout
+        if moment == "stop" and self.limit_key:
+            handler[self.limit_key] = None
+        return handler
 
     def reply(self, answer: Answer) -> dict[str, str]:
-        reply = {**self.refusal, self.reason_key: answer.reason} if answer.reason else {}
-        if answer.for_user and self.shows_messages:
-            reply["systemMessage"] = answer.for_user
-        return reply
+        if answer.reason:
+            return {**self.refusal, self.reason_key: answer.reason}
+        if answer.for_user and self.messages == "system":
+            return {"systemMessage": answer.for_user}
+        if answer.for_user and self.messages == "progress":
+            return {"type": "progress", "message": answer.for_user}
+        return {}
 
 
 _ALL = (
@@ -85,6 +100,7 @@ _ALL = (
         ".codex/hooks.json",
         {"start": "SessionStart", "stop": "Stop"},
         {"decision": "block"},
+        approval="trust this folder, and then both hooks under /hooks",
     ),
     Agent(
         "gemini",
@@ -102,7 +118,8 @@ _ALL = (
         {},
         reason_key="followup_message",
         is_flat=True,
-        shows_messages=False,
+        limit_key="loop_limit",
+        messages=None,
     ),
     Agent(
         "copilot",
@@ -113,7 +130,7 @@ _ALL = (
         is_flat=True,
         command_key="bash",
         timeout=("timeoutSec", MAX_SECONDS),
-        shows_messages=False,
+        messages="progress",
     ),
 )
 AGENTS = {agent.name: agent for agent in _ALL}
