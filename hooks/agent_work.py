@@ -26,7 +26,7 @@ class AgentWork:
         self._conversation = conversation
         change = _change_since(conversation.start, repository, work)
         # The agent's own edit to the settings has no effect, and is a finding.
-        self._request = Request(change, read_settings(change.base))
+        self._request = Request(change, read_settings(change.base), known_members=conversation.sent)
         self.seconds = min(self._request.settings.hook_timeout, MAX_SECONDS - _MARGIN_SECONDS)
         self._clock = Clock(self.seconds)
 
@@ -64,7 +64,7 @@ class AgentWork:
             return []
         places = {problem.place for problem in known}
         found = problems_in(pipeline.review(replace(self._request, change=since)))
-        return [each for each in found if each.key.startswith("test-skipped:") and each.place not in places]
+        return [each for each in found if each.check == "test-skipped" and each.place not in places]
 
 
 def _change_since(start: Start | None, repository: Repository, work: Work) -> Change:

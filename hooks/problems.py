@@ -20,8 +20,9 @@ _FOR_A_FAILURE = "Make the code pass this test. Change the test only if the user
 
 
 class Problem(NamedTuple):
-    # It stays the same while the agent edits the code around it.
-    key: str
+    check: str | None
+    # One for each thing that it stands for. They stay the same while the agent edits the code around them.
+    keys: frozenset[str]
     title: str
     place: str
     evidence: str
@@ -34,14 +35,19 @@ def problems_in(review: Review) -> Iterator[Problem]:
         evidence = _cut(item.evidence)
         if item.diff:
             evidence += f" The edit: {' '.join(code(line, 160) for line in item.diff[:4])}."
-        yield Problem(_key_of(item), item.title, _place_of(item), evidence, _remedy_for(item))
+        yield Problem(
+            item.check, _keys_of(item, review), item.title, _place_of(item), evidence, _remedy_for(item)
+        )
 
 
-def _key_of(item: ChecklistItem) -> str:
-    # These take their id from the code around them, so any edit there would make them new.
+def _keys_of(item: ChecklistItem, review: Review) -> frozenset[str]:
+    # These are named by the code around them, so any edit there would make them new.
     if item.check in ("untested-change", "weakly-tested", "test-proves-nothing"):
-        return f"{item.check}:{item.path}"
-    return item.id
+        return frozenset({f"{item.check}:{item.path}"})
+    for finding in review.findings:
+        if (finding.check, finding.path, finding.fingerprint) == (item.check, item.path, item.fingerprint):
+            return frozenset(finding.members)
+    return frozenset({item.id})
 
 
 def _place_of(item: ChecklistItem) -> str:

@@ -41,7 +41,11 @@ def answer(agent: Agent, moment: Moment, given: bytes) -> Answer:
         memory.keep(conversation)
         return reply
     except Exception as error:
-        return Answer(for_user=f"reviewer: the agent's work is not checked. {explain(error)}")
+        return _not_checked(error)
+
+
+def _not_checked(error: Exception) -> Answer:
+    return Answer(for_user=f"reviewer: the agent's work is not checked. {explain(error)}")
 
 
 def _read_event(given: bytes) -> Event:
@@ -72,17 +76,17 @@ class _Stop:
         conversation = self._conversation
         work = record_work(self._repository, "working-copy")
         untold, conversation.untold = conversation.untold, None
-        is_hook_edited = conversation.hook and conversation.hook != stop_hook_of(
-            self._repository, self._agent
-        )
+        hook = stop_hook_of(self._repository, self._agent)
+        is_hook_edited = bool(conversation.hook) and hook != conversation.hook
         is_news = is_hook_edited and "hook" not in conversation.shown
         if work.tree == conversation.finished_tree and not is_news:
             return Answer(for_user=untold)
         conversation.finished_tree = work.tree
         try:
-            return self._review(work, bool(is_hook_edited))
+            return self._review(work, is_hook_edited)
         except Exception as error:
-            return Answer(for_user=f"reviewer: the agent's work is not checked. {explain(error)}")
+            # Caught here too, so that the tree is remembered and the next turn does not repeat this.
+            return _not_checked(error)
 
     def _review(self, work: Work, is_hook_edited: bool) -> Answer:
         # Loading the pipeline takes longer than all of a turn that changed nothing.
@@ -95,7 +99,9 @@ class _Stop:
         if is_hook_edited:
             place = f" ({code(self._agent.settings_file)})"
             evidence = "The settings of the hook that checks your work changed in this conversation."
-            problems.append(Problem("hook", "Stop hook edited", place, evidence, "Put them back."))
+            problems.append(
+                Problem(None, frozenset({"hook"}), "Stop hook edited", place, evidence, "Put them back.")
+            )
         task = AgentWork(self._repository, work, conversation)
         if task.is_empty:
             conversation.failing = ()
@@ -121,28 +127,29 @@ class _Stop:
         remarks = summary.incomplete_sentences(review.incomplete)
         if review.tests.status != "passed":
             remarks.insert(0, summary.tests_sentence(review.tests, work.commit, "working-copy"))
-        by_key = {problem.key: problem for problem in [*problems_in(review), *problems]}
-        return self._decide(list(by_key.values()), remarks)
+        # Of two with the same keys, the later has the tests' evidence.
+        by_keys = {problem.keys: problem for problem in [*problems, *problems_in(review)]}
+        return self._decide(list(by_keys.values()), remarks)
 
     def _to_send(self, problems: "list[Problem]") -> "list[Problem]":
         if self._conversation.rounds >= MAX_ROUNDS:
             return []
-        return [each for each in problems if each.remedy and each.key not in self._conversation.sent]
+        return [each for each in problems if each.remedy and not each.keys <= self._conversation.sent]
 
     def _decide(self, problems: "list[Problem]", remarks: list[str]) -> Answer:
         """Send the agent back for what is new to it. Otherwise tell the user what is new to them."""
         from hooks.problems import left_sentence, reason_for
 
         conversation = self._conversation
-        unseen = [each for each in problems if each.key not in conversation.shown]
+        unseen = [each for each in problems if not each.keys <= conversation.shown]
         said = " ".join(filter(None, [*remarks, left_sentence(unseen)]))
         for_user = f"reviewer: {said} See `reviewer review --uncommitted`." if said else None
         to_send = self._to_send(problems)
         if not to_send:
-            conversation.shown.update(each.key for each in unseen)
+            conversation.shown.update(*(each.keys for each in unseen))
             return Answer(for_user=for_user)
         reason, told = reason_for(to_send)
-        conversation.sent.update(each.key for each in told)
+        conversation.sent.update(*(each.keys for each in told))
         conversation.rounds += 1
         conversation.untold = for_user
         return Answer(reason)

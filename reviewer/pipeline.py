@@ -80,7 +80,7 @@ def finish_review(request: Request, tested: Tested) -> Review:
     gate_hits = _without_known_skips(gate.hits, checked.hits)
     untested_hits = [*untested_findings(untested), *unmeasured_findings(reading, gate.unrun_lines)]
     static_hits = with_type_faults(checked.hits, type_check, reading, gate)
-    findings = make_findings([*gate_hits, *untested_hits, *static_hits], reading)
+    findings = make_findings([*gate_hits, *untested_hits, *static_hits], reading, request.known_members)
     incomplete = merged(
         *request.incomplete,
         *gate.incomplete,

@@ -1,6 +1,6 @@
 """What the command, the hook, the Action, the App and triage hand to the pipeline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,8 @@ class Request:
     notes: Sequence[str] = ()
     # What the caller had to leave out.
     incomplete: Sequence[Incomplete] = ()
+    # The members of findings that the reader has been told of before.
+    known_members: Collection[str] = ()
     progress: Progress = silent
 
 

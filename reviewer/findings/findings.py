@@ -1,11 +1,11 @@
 """From hits to findings: filter by settings, then group, then fingerprint."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
 from reviewer.findings.filtering import filter_hits
-from reviewer.findings.grouping import finding_of, group_hits
+from reviewer.findings.grouping import finding_of, group_hits, member_id
 from reviewer.model.check_names import CHECK_NAMES
 from reviewer.model.hit import Hit
 from reviewer.model.results import SEVERITIES, Finding
@@ -22,9 +22,11 @@ _KEYED_BY_MESSAGE = (
 )
 
 
-def make_findings(hits: Iterable[Hit], reading: Reading) -> tuple[Finding, ...]:
+def make_findings(hits: Iterable[Hit], reading: Reading, known: Collection[str] = ()) -> tuple[Finding, ...]:
+    """`known` are members that the reader has heard of. One that is new speaks for its group."""
     keyed = [_with_released_keys(hit, reading) for hit in hits]
-    kept = filter_hits(keyed, reading)
+    kept = list(filter_hits(keyed, reading))
+    kept.sort(key=lambda hit: member_id(hit) in known)
     findings = [finding_of(group) for group in group_hits(kept)]
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), CHECK_NAMES.index(finding.check)))
     return tuple(findings)

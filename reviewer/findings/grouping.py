@@ -38,7 +38,14 @@ def finding_of(group: Sequence[Hit]) -> Finding:
         question=first.question,
         diff=first.diff,
         fingerprint=fingerprint(*first.key, *member_keys),
+        members=tuple(dict.fromkeys(map(member_id, group))),
     )
+
+
+def member_id(hit: Hit) -> str:
+    """Name a hit in a way that no other hit of its group affects."""
+    name = hit.subject or hit.member_key
+    return fingerprint(hit.check, hit.path, *([name] if name else hit.key))
 
 
 def _sentences_on_the_rest(first: Hit, group: Sequence[Hit]) -> list[str]:

@@ -163,6 +163,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     With `in_base`, `line` is in the base commit, because the change removed the code.
     `diff` holds the lines of an edit that the message speaks of, each starting with `-` or `+`.
     `question` is empty unless there is one that is particular to the finding.
+    `members` has an id for each thing that it stands for, such as each name that is undefined.
     """
 
     check: str
@@ -175,6 +176,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     question: str
     diff: tuple[str, ...] = ()
     fingerprint: str
+    members: tuple[str, ...] = ()
 
 
 class ReadingStop(Struct, frozen=True, kw_only=True):

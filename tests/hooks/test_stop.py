@@ -61,6 +61,12 @@ def test_at_most_three_rounds_follow_one_prompt(desk, says_again):
     assert "reason" in desk.stop({"m.py": "x = for_the_next_prompt\n"})
 
 
+def test_a_new_member_of_a_known_finding_sends_it_back_and_one_that_is_left_does_not(desk):
+    desk.stop({f"m{n}.py": f"x = missing{n}\n" for n in range(5)})
+    assert "`missing9` is used" in desk.stop({"m9.py": "x = missing9\n"}, again=True)["reason"]
+    assert "reason" not in desk.stop({"m0.py": None}, again=True)
+
+
 def test_the_tests_run_even_if_it_leaves_a_static_finding_as_it_is(desk):
     assert "debug_calc.py" in desk.stop({"debug_calc.py": "print(1)\n", "calc.py": BROKEN})["reason"]
     assert "test_double" in desk.stop({}, again=True)["reason"]
