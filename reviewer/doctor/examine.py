@@ -1,8 +1,10 @@
 """Running every suite of one commit as a review would, and finding the settings that it needs."""
 
 import json
+import os
 import tomllib
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -21,8 +23,10 @@ from reviewer.measurement.changes import read_change
 from reviewer.measurement.read import read_roles
 from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.progress import Progress
-from reviewer.prose import spans
+from reviewer.prose import code, listing, spans
 from reviewer.runners.builds import evident_build, find_stale_note
+from reviewer.runners.environment import for_tests
+from reviewer.runners.python.interpreter import interpreter_for
 from reviewer.runners.runner import RunnerOptions, Selection, Suite
 from reviewer.runners.table import find_suites
 from reviewer.settings import Settings
@@ -88,7 +92,26 @@ def diagnose(
         diagnosis.proven_settings = lines
     else:
         diagnosis.failed_settings = lines
+        _note_new_errors(diagnosis, latest, tried)
     return diagnosis
+
+
+def _note_new_errors(diagnosis: Diagnosis, trial: Diagnosis, tried: Iterable[str]) -> None:
+    """Say what went wrong only with the tried settings. That error is what the user must mend next."""
+    errors = {suite.name: _main_error(suite) for suite in trial.suites}
+    names = listing([code(name) for name in tried])
+    for suite in diagnosis.suites:
+        error = errors.get(suite.name)
+        if error and error != _main_error(suite):
+            notes = (*suite.outcome.notes, f"In a second run, with {names}: {error}.")
+            suite.outcome = msgspec.structs.replace(suite.outcome, notes=notes)
+
+
+def _main_error(suite: SuiteReport) -> str | None:
+    if not suite.errors:
+        return suite.outcome.reason
+    cause, _, _ = suite.errors[0]
+    return code(cause or "no message")
 
 
 def _examine(
@@ -96,7 +119,8 @@ def _examine(
 ) -> Diagnosis:
     # A change that adds every file calls for every suite.
     reading = read_roles(read_change(repository, EMPTY_TREE, commit), settings)
-    diagnosis = Diagnosis(commit, [], [], evident_build(reading))
+    interpreter = interpreter_for(reading.change, ".", python, for_tests(os.environ))
+    diagnosis = Diagnosis(commit, [], [], evident_build(reading, interpreter))
     for suite in find_suites(reading, RunnerOptions(python)):
         if isinstance(suite, Suite):
             diagnosis.suites.append(_examine_suite(GateRun(reading, suite, TestPlan(python), progress)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reviewer.prose import code, listing
 from reviewer.reading.reading import Reading
+from reviewer.runners.python.interpreter import Interpreter, installed_versions
 
 
 class _Kind(NamedTuple):
@@ -40,7 +41,7 @@ def module_of(path: str) -> str:
     return PurePosixPath(path).name.partition(".")[0]
 
 
-def stale_note(reading: Reading, outputs: Collection[str]) -> str | None:
+def stale_note(reading: Reading, outputs: Collection[str], interpreter: Interpreter | None) -> str | None:
     """Say which of these borrowed outputs have a source that the change touches, and what to set."""
     stale = []
     for kind in _KINDS:
@@ -52,7 +53,7 @@ def stale_note(reading: Reading, outputs: Collection[str]) -> str | None:
     if reading.settings.setup_command:
         remedy = "make `setup_command` build it"
     else:
-        command = _build_for(reading, stale[0]) or "<your build command>"
+        command = _build_for(reading, stale[0], interpreter) or "<your build command>"
         remedy = f"add {code(f'setup_command = {json.dumps(command)}')} to the settings"
     return (
         f"{_STALE}{listing([code(path) for path in stale], 2)}, not one from the changed sources; {remedy}."
@@ -63,9 +64,9 @@ def find_stale_note(notes: Iterable[str]) -> str | None:
     return next((note for note in notes if note.startswith(_STALE)), None)
 
 
-def evident_build(reading: Reading) -> str | None:
+def evident_build(reading: Reading, interpreter: Interpreter | None = None) -> str | None:
     """Return the command that builds the project, where its files leave little doubt."""
-    return _extension_build(reading) or _script_build(reading) or _protobuf_build(reading)
+    return _extension_build(reading, interpreter) or _script_build(reading) or _protobuf_build(reading)
 
 
 def _changes_a_source(reading: Reading, kind: _Kind, outputs: Collection[str]) -> bool:
@@ -81,24 +82,34 @@ def _changes_a_source(reading: Reading, kind: _Kind, outputs: Collection[str]) -
     return False
 
 
-def _build_for(reading: Reading, output: str) -> str | None:
+def _build_for(reading: Reading, output: str, interpreter: Interpreter | None) -> str | None:
     if _PROTOBUF.output.search(output):
         return _protobuf_build(reading)
     if _BUNDLED.output.search(output):
         return _script_build(reading)
-    return _extension_build(reading)
+    return _extension_build(reading, interpreter)
 
 
-def _extension_build(reading: Reading) -> str | None:
+def _extension_build(reading: Reading, interpreter: Interpreter | None) -> str | None:
     head = reading.change.head
     pyproject = head.read("pyproject.toml") or b""
     if re.search(rb"""build-backend\s*=\s*["']maturin""", pyproject):
         return "maturin develop"
     if re.search(rb"ext_modules|rust_extensions", head.read("setup.py") or b""):
+        if interpreter and "setuptools" not in installed_versions(interpreter):
+            # Since Python 3.12 a new environment has none. An installer brings what the build needs.
+            return _editable_install(interpreter)
         return "python setup.py build_ext --inplace"
     if re.search(rb"mesonpy|scikit_build_core|ext-modules", pyproject):
-        return "pip install --no-deps -e ."
+        return _editable_install(interpreter)
     return None
+
+
+def _editable_install(interpreter: Interpreter | None) -> str:
+    # uv makes environments without pip.
+    if interpreter and "pip" not in installed_versions(interpreter):
+        return "uv pip install --no-deps -e ."
+    return "pip install --no-deps -e ."
 
 
 def _script_build(reading: Reading) -> str | None:

@@ -53,10 +53,10 @@ def prepared(
             borrowed.bring_back()
         lend_packages(copies, place.checkout)
 
-        notes = _notes_on_builds(reading, place, borrowed)
+        notes = _notes_on_builds(reading, place, borrowed, interpreter)
         yield replace(place, notes=notes)
         # A test command may have made a build of its own.
-        notes[:] = _notes_on_builds(reading, place, borrowed)
+        notes[:] = _notes_on_builds(reading, place, borrowed, interpreter)
 
 
 def describe_preparation(reading: Reading) -> str:
@@ -89,9 +89,11 @@ def _set_up(reading: Reading, place: Workspace, interpreter: Interpreter | None,
     return run_setup(command, place, interpreter, copies, seconds)
 
 
-def _notes_on_builds(reading: Reading, place: Workspace, borrowed: Borrowed) -> list[str]:
+def _notes_on_builds(
+    reading: Reading, place: Workspace, borrowed: Borrowed, interpreter: Interpreter | None
+) -> list[str]:
     in_use = borrowed.in_use()
-    stale = stale_note(reading, in_use)
+    stale = stale_note(reading, in_use, interpreter)
     if in_use and not stale:
         return list(place.notes)
     notes = [note for note in place.notes if not is_borrowing_note(note)]

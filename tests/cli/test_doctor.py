@@ -67,6 +67,15 @@ def test_a_compiled_extension_gets_its_build(repo, doctor, is_built, expected):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_a_tried_build_that_fails_shows_its_error(repo, doctor):
+    repo.commit(EXTENSION)
+    build_in_place(repo)
+    repo.commit({"setup.py": "import absent_build_tool\n" + EXTENSION["setup.py"]})
+    _, said = doctor()
+    assert "did not mend it" in said
+    assert "No module named 'absent_build_tool'" in " ".join(said.split())
+
+
 def test_a_language_with_no_runner_gets_a_suite_to_add(repo, doctor):
     repo.commit({**PASSING, "core/Cargo.toml": "[package]\n", "core/src/lib.rs": "fn a() {}\n"})
     exit_code, said = doctor()

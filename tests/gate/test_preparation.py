@@ -245,6 +245,22 @@ def test_a_changed_extension_is_not_judged_by_a_borrowed_build(repo, working_cop
     assert '`setup_command = "python setup.py build_ext --inplace"`' in tests.reason
 
 
+@pytest.mark.parametrize(("installed", "installer"), [((), "uv pip"), (("pip",), "pip")])
+def test_an_environment_without_setuptools_builds_through_its_installer(repo, installed, installer):
+    by_unittest = "import fast, unittest\nclass TestFast(unittest.TestCase):\n    def test_one(self): pass"
+    repo.change({**EXTENSION, **settings(), "test_fast.py": by_unittest}, extension_returning(2))
+    build_in_place(repo)
+    prefix = repo.path / ".venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", prefix], check=True)
+    site = next(prefix.rglob("site-packages"))
+    for name in installed:
+        metadata = site / f"{name}-1.dist-info" / "METADATA"
+        metadata.parent.mkdir()
+        metadata.write_text(f"Name: {name}\nVersion: 1\n")
+    tests = outcome(repo, python=str(prefix))
+    assert f'`setup_command = "{installer} install --no-deps -e ."`' in tests.reason
+
+
 @pytest.mark.parametrize(
     ("values", "status"),
     [
