@@ -146,6 +146,16 @@ def test_data_beside_python_runs_the_suite_that_holds_it(repo):
     assert repo.change(before, {"n.json": "4", "a.py": ""}).review().tests.status == "failed"
 
 
+def test_a_filter_that_matches_the_roots_own_name_leaves_the_root_out(repo):
+    files = workspace(repo, None)
+    scripts = {"pretest": "pnpm run build", "build": "pnpm --filter '*' run build"}
+    files["package.json"] = package("pnpm -r test", scripts, name="root", workspaces=["packages/*"])
+    files["packages/low/package.json"] = package(scripts={"build": "node index.js"}, name="low")
+    assert (
+        repo.change(files, {"packages/low/index.js": SUM + "\n// Adds.\n"}).review().tests.status == "passed"
+    )
+
+
 def test_an_old_build_is_not_used_and_the_setting_is_named(repo):
     before = workspace(repo, None) | {"packages/low/package.json": package(name="low", main="dist/index.js")}
     del before["packages/low/index.js"]

@@ -164,7 +164,8 @@ class Script:
             name = self._packages.manifests[candidate].name or ""
             if any(fnmatchcase(name, one) or fnmatchcase(candidate, inside(folder, one)) for one in patterns):
                 chosen.append(candidate)
-        return chosen
+        # A glob may match the root's own name, but a package manager leaves the root out.
+        return [package for package in chosen if package != folder] or chosen
 
 
 def program_of(step: Step) -> str:
