@@ -1,4 +1,4 @@
-"""New packages, major versions, overrides, and sources outside the registry."""
+"""New packages, major versions, overrides, and new sources."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -80,7 +80,7 @@ def _sentence(alike: Sequence[News]) -> str:
     named = listing([_described(news) for news in alike], _MAX_NAMED)
     purpose = " for development" if first.is_for_development else ""
     if first.kind == "source":
-        return f"Installs from {named}, outside the registry."
+        return f"Installs from {named}, which is new to the project."
     if first.kind == "override":
         return f"Overrides the version of {named}."
     if first.kind == "package":

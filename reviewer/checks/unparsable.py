@@ -16,6 +16,7 @@ from reviewer.reading.source import SourceFile
 from reviewer.reading.version import Version
 
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml|\.gitlab-ci\.yml")
 _BROKEN_ON_PURPOSE = re.compile(r"invalid|broken|malformed|bad_|syntax_?err", re.IGNORECASE)
 
 
@@ -55,7 +56,7 @@ def _may_be_a_fragment(file: SourceFile, reading: Reading) -> bool:
 
 
 def _is_settings(path: str) -> bool:
-    return path.endswith(".toml") or basename(path) == "package.json"
+    return path.endswith(".toml") or basename(path) == "package.json" or bool(_WORKFLOW.fullmatch(path))
 
 
 def _new_error(file: SourceFile) -> Unmeasurable | None:
@@ -98,6 +99,8 @@ def _new_merge_conflict(file: SourceFile) -> Unmeasurable | None:
 
 
 def _error_in_settings(path: str, text: str) -> Unmeasurable | None:
+    if _WORKFLOW.fullmatch(path):
+        return _error_in_yaml(text)
     try:
         if path.endswith(".toml"):
             tomllib.loads(text)
@@ -106,4 +109,19 @@ def _error_in_settings(path: str, text: str) -> Unmeasurable | None:
     except ValueError as error:
         line = re.search(r"line (\d+)", str(error))
         return Unmeasurable(DOES_NOT_PARSE, str(error), int(line[1]) if line else None)
+    return None
+
+
+def _error_in_yaml(text: str) -> Unmeasurable | None:
+    import yaml
+
+    try:
+        # Parsing alone builds no value, so it takes any tag and expands no alias.
+        list(yaml.parse(text))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        return Unmeasurable(DOES_NOT_PARSE, str(error.problem), line)
+    except yaml.YAMLError:
+        # Another encoding, which the runner may read. `ci-loosened` lists the file as unread.
+        return None
     return None

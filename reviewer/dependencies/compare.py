@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from posixpath import basename
 from typing import Literal, NamedTuple
 
 from reviewer.dependencies.declared import Declared, Package
@@ -35,7 +36,7 @@ class _Known:
 
 def news_in(path: str, old: Declared, new: Declared, reading: Reading) -> Iterator[News]:
     """Yield the gravest kinds first."""
-    for source in sorted(new.sources - old.sources):
+    for source in sorted(_new_sources(path, old, new)):
         if source not in reading.once(_known).sources:
             yield News("source", source)
     for name, version in new.overrides.items():
@@ -50,6 +51,19 @@ def news_in(path: str, old: Declared, new: Declared, reading: Reading) -> Iterat
             yield News(
                 "major", package.name, package.is_for_development, str(before.major), str(package.major)
             )
+
+
+def _new_sources(path: str, old: Declared, new: Declared) -> set[str]:
+    """Some files spell out the project's registry, whichever that is. The first hosts in one are that."""
+    added = new.sources - old.sources
+    names_registry = is_lock_file(path) or basename(path) == "Pipfile"
+    if names_registry and all(map(_is_repository, old.sources)):
+        return set(filter(_is_repository, added))
+    return added
+
+
+def _is_repository(source: str) -> bool:
+    return "/" in source
 
 
 def _is_new(key: str, package: Package, old: Declared, reading: Reading) -> bool:

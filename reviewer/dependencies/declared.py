@@ -4,13 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_REGISTRIES = (
-    "pypi.org",
-    "pypi.python.org",
-    "files.pythonhosted.org",
-    "registry.npmjs.org",
-    "registry.yarnpkg.com",
-)
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 _ADDRESS = re.compile(r"(?:[\w+]+://)?(?:[^/]*@)?([\w.-]+)(?::\d+(?=/|$))?[:/]?([^?#@\s]*)")
 
@@ -32,7 +25,7 @@ class Declared:
     packages: dict[str, Package] = field(default_factory=dict)
     # The version that is forced on each package.
     overrides: dict[str, str] = field(default_factory=dict)
-    # Hosts and repositories, other than the public registries.
+    # Hosts, and repositories as `host/owner/name`.
     sources: set[str] = field(default_factory=set)
     # The projects of this repository that it names, keyed as `packages` is.
     local: set[str] = field(default_factory=set)
@@ -46,5 +39,5 @@ class Declared:
         if host in _FORGES:
             repository = "/".join(match[2].split("/")[:2]).removesuffix(".git")
             self.sources.add(f"{host}/{repository}")
-        elif host not in _REGISTRIES:
+        else:
             self.sources.add(host)

@@ -78,7 +78,8 @@ def _declared(manifest: Manifest, at_run_time: set[str]) -> Declared:
             declared.add_source(requirement.url)
     for name in sorted(manifest.distributions - {"python", "pip"}):
         key = key_of(name)
-        declared.packages[key] = Package(name, min(majors.get(key, []), default=None), key not in needed)
+        is_for_development = key not in needed or name.lower().startswith("types-")
+        declared.packages[key] = Package(name, min(majors.get(key, []), default=None), is_for_development)
     declared.local.update(key_of(basename(folder)) for folder in manifest.folders)
     return declared
 

@@ -121,6 +121,10 @@ FIRES = {
     ),
 }
 QUIET = {
+    "a column of a model": (
+        {"src/shop/rows.py": "from sqlmodel import SQLModel\nclass Row(SQLModel):\n    name: str = ''\n"},
+        view("from shop.rows import Row\ndef named():\n    return Row.name.isnot(None)\n"),
+    ),
     "there before": (view(INVENTED), view("import os\n" + INVENTED)),
     "moved": (view(INVENTED), view(None) | {"src/shop/page.py": "import os\nos.getcwd()\n" + INVENTED}),
     "shown by a new annotation": (view(INVENTED.replace(": Store", "")), view(INVENTED)),

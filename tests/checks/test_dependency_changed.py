@@ -13,7 +13,7 @@ def package(path="package.json", **tables):
     return {path: json.dumps({"name": path, **tables}, indent=2)}
 
 
-def uv_lock(source='registry = "https://pypi.org/simple"', **versions):
+def uv_lock(source='registry = "https://index.example/simple"', **versions):
     entry = '[[package]]\nname = "{}"\nversion = "{}"\nsource = {{ {} }}\n'
     return {"uv.lock": "".join(entry.format(name, version, source) for name, version in versions.items())}
 
@@ -31,7 +31,7 @@ def poetry(line):
 CLICK = pyproject("click>=8.1")
 DEV = '[dependency-groups]\ndev = ["rich"]\n'
 REACT = package(dependencies={"react": "^18.2.0"})
-OUTSIDE = "Installs from `github.com/a/b`, outside the registry."
+OUTSIDE = "Installs from `github.com/a/b`, which is new to the project."
 # The base, the change, the severity, and the message.
 FIRES = {
     "new package": (CLICK, pyproject("click>=8.1", "httpx", "rich"), "medium", "Adds `httpx` and `rich`."),
@@ -62,7 +62,7 @@ FIRES = {
         {"requirements.txt": "click\n"},
         {"requirements.txt": "--extra-index-url https://me:secret@example.org/simple\nclick\n"},
         "medium",
-        "Installs from `example.org`, outside the registry.",
+        "Installs from `example.org`, which is new to the project.",
     ),
     "UTF-16": (
         {"requirements.txt": "click\n"},
@@ -99,6 +99,13 @@ FIRES = {
     ),
     "npm from a forge": (REACT, package(dependencies={"react": "a/b#main"}), "medium", OUTSIDE),
     "transitive source": (npm_lock(), npm_lock(b="git+ssh://git@github.com/a/b.git#1"), "medium", OUTSIDE),
+    "another host in a lock file": (
+        npm_lock(a="https://index.example/a.tgz"),
+        npm_lock(a="https://index.example/a.tgz", b="https://other.example/b.tgz"),
+        "medium",
+        "Installs from `other.example`, which is new to the project.",
+    ),
+    "stubs": (CLICK, pyproject("click>=8.1", "types-PyYAML"), "low", "Adds `types-PyYAML` for development."),
     "yarn": (
         {"yarn.lock": "# yarn\n"},
         {"yarn.lock": 'b@1:\n  resolved "https://codeload.github.com/a/b/tar.gz/1"\n'},
@@ -117,7 +124,7 @@ QUIET = {
     "moved": ({"requirements.txt": "click\n"}, {"requirements.txt": None} | CLICK),
     "renamed project": (CLICK, {"pyproject.toml": CLICK["pyproject.toml"].replace("shop", "store")}),
     "transitive": (CLICK | uv_lock(click="8.1", idna="2.0"), uv_lock(click="8.2", idna="3.0", six="1.0")),
-    "transitive in npm": (npm_lock(), npm_lock(a="https://registry.npmjs.org/a/-/a-1.tgz")),
+    "transitive in npm": (npm_lock(), npm_lock(a="https://index.example/a/-/a-1.tgz")),
     "compiled": (
         {"requirements.txt": "idna==2\n    # via httpx\n"},
         {"requirements.txt": "idna==3\n    # via httpx\nsix==1\n"},

@@ -17,11 +17,11 @@ BLOCK = "".join(f"    total += weigh(order, {n})\n" for n in range(22))
 
 # The base, the change, the severity, and words from the message.
 FIRES = {
-    "a function": ({"a.py": PAIRS}, {"b.py": PAIRS}, "medium", "`pairs` in `a.py`"),
+    "a function": ({"a.py": PAIRS}, {"b.py": PAIRS}, "low", "`pairs` in `a.py`"),
     "with new names": (
         {"a.py": PAIRS},
         {"b.py": PAIRS.replace("found", "result").replace("pairs", "split")},
-        "medium",
+        "low",
         "`split` repeats",
     ),
     "a method of a parallel class": (
@@ -29,6 +29,12 @@ FIRES = {
         {"b.py": "class B:\n" + indent(PAIRS, "    ")},
         "low",
         "`B.pairs` repeats `A.pairs`",
+    ),
+    "a long function": (
+        {"a.py": "def f(order, total):\n" + BLOCK},
+        {"b.py": "def g(order, total):\n" + BLOCK},
+        "medium",
+        "`g` repeats `f`",
     ),
     "a block": (
         {"a.py": "def f(order, total):\n" + BLOCK},

@@ -13,6 +13,7 @@ CASES = {
     "widened": (guarded("pass", "OSError"), guarded("pass"), "medium"),
     "no longer raised again": (guarded("raise"), guarded("return None"), "medium"),
     "suppressed": (PLAIN, "def load(path):\n    with suppress(Exception):\n        store(path)\n", "medium"),
+    "a fallback that was at hand": (PLAIN, guarded("return path"), "low"),
     "a probe": ("", guarded("return False", name="is_readable"), "low"),
     "narrow": (PLAIN, guarded("pass", "OSError"), None),
     "raised again": (PLAIN, guarded("raise LoadError(path)"), None),
@@ -45,3 +46,9 @@ def test_a_file_gets_one_finding_at_its_first_handler(findings):
 def test_one_edit_in_several_files_is_one_finding(findings, names, count):
     after = {f"app{number}.py": guarded("pass", name=name) for number, name in enumerate(names)}
     assert len(findings("error-swallowed", {}, after)) == count
+
+
+@pytest.mark.parametrize(("call", "severity"), [("window.dispatchEvent", "low"), ("orders.save", "medium")])
+def test_what_only_a_browser_shows_may_be_lost(findings, call, severity):
+    code = f"export function keep(order) {{\n  try {{\n    {call}('a', order)\n  }} catch {{}}\n}}\n"
+    assert [finding.severity for finding in findings("error-swallowed", {}, {"a.ts": code})] == [severity]

@@ -168,12 +168,10 @@ ROWS = {
         DEBUGGER, None, function("if order:\n    breakpoint()", "if (order) { debugger }")
     ),
     "an old debugger": edited(DEBUGGER, None, STOPPED, replaced(STOPPED, "ship", "send")),
-    "a function copied": Row(COPIED, "medium", {"shop": TALLY}, {"till": TALLY}),
-    "copied with new names": Row(
-        COPIED, "medium", {"shop": TALLY}, {"till": replaced(TALLY, "totals", "sums")}
-    ),
-    "copied within a file": edited(COPIED, "medium", TALLY, joined(TALLY, replaced(TALLY, "place", "redo"))),
-    "copied into a package called build": Row(COPIED, "medium", {"shop": TALLY}, {"src/build/till": TALLY}),
+    "a function copied": Row(COPIED, "low", {"shop": TALLY}, {"till": TALLY}),
+    "copied with new names": Row(COPIED, "low", {"shop": TALLY}, {"till": replaced(TALLY, "totals", "sums")}),
+    "copied within a file": edited(COPIED, "low", TALLY, joined(TALLY, replaced(TALLY, "place", "redo"))),
+    "copied into a package called build": Row(COPIED, "low", {"shop": TALLY}, {"src/build/till": TALLY}),
     "a block copied": Row(
         COPIED, "medium", {"shop": plain(BLOCK)}, {"till": plain(f"greet(order)\n{BLOCK}")}
     ),

@@ -7,11 +7,13 @@ FIRES = {
     "broken by the change": ({"a.py": "x = 1\n"}, {"a.py": BROKEN}, "high", "`a.py` does not parse"),
     "several new files": ({}, {"a.py": BROKEN, "b.py": BROKEN}, "high", "Likewise `b.py`"),
     "settings": ({}, {"pyproject.toml": "[project\n"}, "high", "pyproject.toml"),
+    "a workflow": ({}, {".github/workflows/a.yml": "run: |\n  echo 'a\nb'\non: push\n"}, "high", "a.yml"),
     "a fragment in the docs": ({}, {"docs/a.py": BROKEN}, "low", "docs/a.py"),
 }
 QUIET = {
     "already broken": ({"a.py": BROKEN}, {"a.py": BROKEN + "x = 1\n"}),
     "mended": ({"a.py": BROKEN}, {"a.py": "x = 1\n"}),
+    "a tag of GitLab": ({}, {".gitlab-ci.yml": "test:\n  script: !reference [.setup, script]\n"}),
     "a fixture": ({}, {"tests/fixtures/a.py": BROKEN}),
     "newer syntax": ({}, {"a.py": "type Pair[T] = tuple[T, T]\n"}),
     "a byte order mark": ({}, {"a.toml": "\ufeffa = 1\r\n"}),

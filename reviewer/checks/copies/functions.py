@@ -15,8 +15,8 @@ from reviewer.reading.version import Version
 
 _LEAST_UNITS = 30
 _LEAST_STATEMENTS = 3
-_MEDIUM_STATEMENTS = 6
-_MEDIUM_STATEMENTS_OF_A_METHOD = 20
+# Shorter copies are mostly deliberate, and seldom worth a maintainer's time.
+_MEDIUM_STATEMENTS = 20
 
 
 class NewFunction(NamedTuple):
@@ -50,18 +50,10 @@ def copied_functions(functions: Sequence[NewFunction], versions: Sequence[Versio
             # Of two new twins, the later is the copy.
             if place in new_places and place >= (file.path, body.line):
                 continue
-            least = _MEDIUM_STATEMENTS_OF_A_METHOD if _are_parallel(body, twin) else _MEDIUM_STATEMENTS
-            severity: Severity = "medium" if body.statement_count >= least else "low"
+            severity: Severity = "medium" if body.statement_count >= _MEDIUM_STATEMENTS else "low"
             message = f"{code(body.name)} repeats {code(twin.name)} in {code(path)}."
             yield Copy(severity, file.path, range(body.line, body.end_line + 1), message, twin.name)
             break
-
-
-def _are_parallel(body: Body, twin: Body) -> bool:
-    """Whether two classes have the same method, as implementations of one interface do."""
-    owner, _, name = body.name.rpartition(".")
-    twin_owner, _, twin_name = twin.name.rpartition(".")
-    return bool(owner and twin_owner) and name == twin_name and owner != twin_owner
 
 
 def _twins(function: NewFunction, versions: Sequence[Version]) -> Iterator[tuple[str, Body]]:

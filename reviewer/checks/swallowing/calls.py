@@ -31,6 +31,11 @@ _IN_MEMORY = {
     *("append", "extend", "add", "update", "push", "pop", "set", "setdefault", "sort", "clear", "discard"),
     *("insert", "delete", "forEach", "sleep", "seek", "raise_for_status"),
 }
+# These change only what one browser shows or remembers.
+_IN_THE_PAGE = {
+    *("setItem", "removeItem", "dispatchEvent", "focus", "blur", "scrollTo", "scrollIntoView"),
+    *("setAttribute", "setProperty", "pushState", "replaceState"),
+}
 _FILTERING = {
     *("filter", "filters", "filtered", "exclude", "excludes", "excluded", "ignore", "ignored", "gitignore"),
     *("redact", "sanitize", "allowlist", "blocklist", "denylist", "blocked", "permission", "permissions"),
@@ -71,10 +76,10 @@ def is_filter(name: str) -> bool:
 
 
 def work_of(attempt: Attempt) -> list[str]:
-    """List the calls that are made for their effect, apart from logging and changes in memory."""
+    """List the calls that are made for their effect, apart from logging and changes in memory or the page."""
     writes = [call for call in attempt.main_calls if _WRITING.intersection(words(call)[:1])]
     work = []
     for call in (*attempt.actions, *writes):
-        if call not in _IN_MEMORY and not is_side_channel(call, attempt):
+        if call not in _IN_MEMORY | _IN_THE_PAGE and not is_side_channel(call, attempt):
             work.append(call)
     return work

@@ -33,6 +33,8 @@ def missing_attribute(site: Site) -> Fault | None:
     node = _attribute_at(site, name)
     if owner is None or node is None or name.startswith("__") or is_supplied(name, site):
         return None
+    if _is_of_a_column(node, site):
+        return None
     is_called = any(isinstance(call, ast.Call) and call.func is node for call in site.nodes())
     origin = _origin_if_missing(owner, name, is_called, site, through_super=bool(_SUPER.match(described)))
     if origin is None:
@@ -43,6 +45,17 @@ def missing_attribute(site: Site) -> Fault | None:
         evidence = f"{code(owner)} has no {code(name)}"
     title = "No such method" if is_called else "No such attribute"
     return site.fault("bad-reference", title, evidence, name, origin, node.end_lineno)
+
+
+def _is_of_a_column(node: ast.Attribute, site: Site) -> bool:
+    """On the class of a model, a field is the ORM's own object, whatever its annotation says."""
+    match node.value:
+        case ast.Attribute(value=ast.Name(name) | ast.Attribute(attr=name)):
+            owner = site.enclosing_class if name == "cls" else name
+            definitions = classes.classes_named(owner or "", site.project) if owner else []
+            family = classes.with_ancestors(definitions, site.project)
+            return any(classes.is_dynamic(each, site.project) for each in family)
+    return False
 
 
 def is_supplied(name: str, site: Site) -> bool:
