@@ -21,7 +21,7 @@ _VALIDATOR = re.compile(r"check|valid|ensure|assert|verify|require|confirm")
 
 class Guards:
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._imports = {source: hazards.imported_names(source.tree) for source in sources}
+        self._imports = {source: hazards.imported_names(source.statements) for source in sources}
         self._scopes: list[tuple[Source, _Scope]] = []
         for source in sources:
             self._scopes += [(source, scope) for scope in (_top_level(source.tree), *source.functions)]

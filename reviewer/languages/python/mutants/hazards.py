@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 
 from reviewer.languages.python.nodes import argument, dotted
 
@@ -26,10 +27,10 @@ _HAZARD = re.compile(
 )
 
 
-def imported_names(tree: ast.Module) -> dict[str, str]:
+def imported_names(statements: Iterable[ast.stmt]) -> dict[str, str]:
     """Map the names that a file imports to their full ones."""
     names = {}
-    for node in ast.walk(tree):
+    for node in statements:
         if isinstance(node, ast.ImportFrom):
             names.update({alias.asname or alias.name: f"{node.module}.{alias.name}" for alias in node.names})
         elif isinstance(node, ast.Import):

@@ -6,6 +6,7 @@ import re
 import tokenize
 from functools import cached_property
 
+from reviewer.languages.python.nodes import blocks_of
 from reviewer.languages.python.parse import parse
 from reviewer.languages.python.reader import decode
 from reviewer.model.mutant import Span
@@ -45,8 +46,17 @@ class Source:
         return parse(self._text)
 
     @cached_property
+    def statements(self) -> list[ast.stmt]:
+        """At any depth. Most of a tree is expressions, so this is much quicker than `ast.walk`."""
+        statements = list(self.tree.body)
+        for statement in statements:
+            for block in blocks_of(statement):
+                statements += block
+        return statements
+
+    @cached_property
     def functions(self) -> list[Function]:
-        return [node for node in ast.walk(self.tree) if isinstance(node, Function)]
+        return [node for node in self.statements if isinstance(node, Function)]
 
     def text_of(self, node: Placed) -> str:
         return self.between(*span_of(node))
