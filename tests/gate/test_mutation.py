@@ -86,6 +86,16 @@ INDIRECT = {
         "def get():\n    if not TABLE:\n        TABLE[0] = total([1, 1, 1, 1])\n    return TABLE[0]\n",
         {"test_a.py": RUNS_IT, "test_b.py": CHECKS_IT},
     ),
+    "a table that starts with constants": (
+        "KNOWN = {1: 1}\ndef get():\n    if 0 not in KNOWN:\n        KNOWN[0] = total([1, 1, 1, 1])\n"
+        "    return KNOWN[0]\n",
+        {"test_a.py": RUNS_IT, "test_b.py": CHECKS_IT},
+    ),
+    "a list in a table": (
+        "KNOWN = {0: []}\ndef get():\n    if not KNOWN[0]:\n        KNOWN[0].append(total([1, 1, 1, 1]))\n"
+        "    return KNOWN[0][0]\n",
+        {"test_a.py": RUNS_IT, "test_b.py": CHECKS_IT},
+    ),
     "a late import": (
         "def get():\n    import late\n    return late.VALUE\n",
         {
@@ -122,6 +132,14 @@ def test_a_test_that_notices_indirectly_leaves_no_survivor(repo, helper, tests):
     base = {"shop.py": code.replace("    prices = prices[:3]\n", ""), "reviewer.toml": QUICK, **tests}
     done = repo.change(base, {"shop.py": code}).review(history=False)
     assert (done.tests.status, survivors(done), not_done(done)) == ("passed", [], [])
+
+
+def test_a_table_of_constants_is_no_cache(repo):
+    helper = "RATES = {0: 1}\ndef get():\n    sums = []\n    sums.append(RATES[0] * total([1]))\n"
+    tests = {"test_a.py": RUNS_IT, "test_b.py": "def test_other():\n    pass\n"}
+    base = {"shop.py": BEFORE + helper, "reviewer.toml": QUICK, **tests}
+    (finding,) = survivors(repo.change(base, {"shop.py": AFTER + helper}).review(history=False))
+    assert finding.message == "The one test that runs this line still passes after this edit."
 
 
 def test_a_test_that_fails_on_the_base_too_kills_nothing(repo):
