@@ -8,17 +8,18 @@ It must hold no `__pycache__`, so that plain pytest starts as cold as a review a
 
 import os
 import shlex
+import shutil
 import subprocess
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import click
-from timing import Cost
+from timing import Command, Cost
 
 import reviewer
 from reviewer.gate.plan import TestPlan
@@ -26,10 +27,12 @@ from reviewer.git.repository import Repository
 from reviewer.measurement.changes import find_change
 from reviewer.model.results import Review
 from reviewer.pipeline import read_and_test, review
-from reviewer.request import Request
+from reviewer.request import Request, history_of
 from reviewer.settings import Settings
 
 TRACING_ALONE = Settings(old_tests=False, new_tests=False, mutation=False, rerun_failures=False)
+# On a busy machine the default budget would end mutation early, and flatter the review.
+WHOLE_REVIEW = Settings(mutation_timeout=900)
 
 
 @contextmanager
@@ -48,13 +51,37 @@ def code_changes(repository: Repository) -> Iterator[str]:
             yield commit
 
 
-def run_at(repository: Repository, commit: str, command: Sequence[str | Path]) -> int:
+@contextmanager
+def checked_out(repository: Repository, commit: str) -> Iterator[None]:
+    """Remove what runs leave behind, since its caches would speed up the next one."""
+    start = repository.ask("symbolic-ref", "--short", "HEAD") or repository.git("rev-parse", "HEAD").strip()
     repository.git("checkout", "--quiet", "--detach", commit)
+    before = untracked(repository)
     try:
-        environ = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
-        return subprocess.run(command, cwd=repository.work_tree, env=environ, capture_output=True).returncode
+        yield
     finally:
-        repository.git("checkout", "--quiet", "-")
+        for path in untracked(repository) - before:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        repository.git("checkout", "--quiet", start)
+
+
+def untracked(repository: Repository) -> set[Path]:
+    assert repository.work_tree, "a commit was checked out in it"
+    names = repository.git("ls-files", "--others", "--directory", "-z").split("\0")
+    return {repository.work_tree / name for name in names if name}
+
+
+def run_in(folder: Path, command: Command) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+
+
+def print_peer(ran: subprocess.CompletedProcess[str], cost: Cost) -> None:
+    """Show its summary, since a peer that could not start looks fast."""
+    last_lines = [*ran.stdout.splitlines()[-1:], *ran.stderr.splitlines()[-1:]]
+    click.echo(f"    The peer: exit code {ran.returncode}; {cost}; {' '.join(last_lines)}")
 
 
 def print_evidence(done: Review) -> None:
@@ -81,20 +108,14 @@ def main(paths: tuple[Path, ...], commits: int, environment: str, peer: str | No
         for commit in list(islice(code_changes(repository), commits)):
             change = find_change(repository, f"{commit}^", commit)
             # The history's sizes are computed once in a repository's life.
-            review(Request(change, Settings(), None))
+            review(Request(change, WHOLE_REVIEW, None, history=history_of(change, WHOLE_REVIEW)))
             costs: dict[str, Cost] = {}
-            with timed(costs, "pytest"):
-                exit_code = run_at(repository, commit, [python, "-m", "pytest"])
+            with checked_out(repository, commit), timed(costs, "pytest"):
+                exit_code = run_in(folder, [python, "-m", "pytest"]).returncode
             with timed(costs, "tracing"):
                 read_and_test(Request(change, TRACING_ALONE, plan))
             with timed(costs, "review"):
-                done = review(Request(change, Settings(), plan))
-            if peer:
-                with timed(costs, "peer"):
-                    run_at(repository, commit, shlex.split(peer))
-                ratios["the peer's time over the review's"].append(
-                    costs["peer"].seconds / costs["review"].seconds
-                )
+                done = review(Request(change, WHOLE_REVIEW, plan, history=history_of(change, WHOLE_REVIEW)))
 
             agreements.append((exit_code == 0) == (done.tests.status == "passed"))
             for name in ("tracing", "review"):
@@ -104,6 +125,16 @@ def main(paths: tuple[Path, ...], commits: int, environment: str, peer: str | No
             figures = "; ".join(f"{name} {cost}" for name, cost in costs.items())
             click.echo(f"{folder.name} {commit[:10]}: exit code {exit_code}, {done.tests.status}; {figures}")
             print_evidence(done)
+            if peer:
+                with checked_out(repository, commit), timed(costs, "peer"):
+                    ran = run_in(folder, shlex.split(peer))
+                print_peer(ran, costs["peer"])
+                ratios["the peer's time over the review's"].append(
+                    costs["peer"].seconds / costs["review"].seconds
+                )
+                ratios["the peer's CPU over the review's"].append(
+                    costs["peer"].cpu_seconds / costs["review"].cpu_seconds
+                )
     click.echo(f"The status agrees on {sum(agreements)} of {len(agreements)} commits. Medians:")
     for name, values in ratios.items():
         click.echo(f"    {name}: {median(values):.2f}×")
