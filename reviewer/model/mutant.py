@@ -28,3 +28,5 @@ class Mutant:
     after: str
     # Returns the whole file, with the fault in it.
     edited_file: Callable[[], bytes] = field(compare=False)
+    # Whether faults of its kind mostly survive for a harmless reason.
+    is_hint: bool = False

@@ -271,3 +271,10 @@ def test_deep_mutates_beside_a_test_command(repo, command):
     base = {"shop.py": BEFORE, "reviewer.toml": QUICK, **files}
     done = repo.change(base, {"shop.py": AFTER}).review(history=False, test_command=command, deep=True)
     assert ([finding.line for finding in survivors(done)], not_done(done)) == ([2], [])
+
+
+def test_a_dropped_operand_that_survives_is_a_hint(repo):
+    code = "def may_ship(paid, packed):\n    return paid and packed\n"
+    test = "from ship import may_ship\ndef test_it():\n    assert may_ship(True, True)\n"
+    done = repo.change({"README": ""}, {"ship.py": code, "test_ship.py": test}).review()
+    assert [(found.severity, found.diff[1]) for found in done.findings] == [("low", "+ return paid")]

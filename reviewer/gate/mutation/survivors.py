@@ -44,7 +44,7 @@ def _hit(survivor: Survivor) -> Hit:
         verb = "pass"
     return Hit(
         check="weakly-tested",
-        severity="medium",
+        severity="low" if mutant.is_hint else "medium",
         path=mutant.path,
         line=mutant.line,
         title="Tests would not notice",

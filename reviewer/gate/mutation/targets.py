@@ -46,5 +46,7 @@ def _written_definition(line: int, definitions: tuple[DefinitionChange, ...]) ->
     return innermost if innermost and innermost.status != "moved" else None
 
 
-def _riskiest_first(target: Target) -> tuple[int, int, str, int]:
-    return -target.definition.units_added, -target.definition.branches, target.mutant.path, target.mutant.line
+def _riskiest_first(target: Target) -> tuple[bool, int, int, str, int]:
+    """Hints come last, so that they take no place from a finding."""
+    mutant, definition = target.mutant, target.definition
+    return mutant.is_hint, -definition.units_added, -definition.branches, mutant.path, mutant.line

@@ -20,6 +20,7 @@ class Fault(NamedTuple):
     replacement: str | None
     # The part that the fault puts to the test. The change must have written it.
     target: Placed
+    is_hint: bool = False
 
 
 class Context(NamedTuple):
@@ -71,7 +72,9 @@ def _without_an_operand(node: ast.BoolOp, source: Source) -> Iterator[Fault]:
         others = [other for other in node.values if other is not operand]
         later = node.values[node.values.index(operand) + 1 :]
         if not trivia.is_defensive(operand, later):
-            yield Fault(node, word.join(_as_operand(other, source) for other in others), operand)
+            rest = word.join(_as_operand(other, source) for other in others)
+            # The other operands often imply this one.
+            yield Fault(node, rest, operand, is_hint=True)
 
 
 def _conditions(statement: ast.stmt, nodes: list[ast.AST]) -> Iterator[ast.expr]:

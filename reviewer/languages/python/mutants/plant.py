@@ -111,4 +111,5 @@ def _mutant(source: Source, statement: ast.stmt, fault: Fault) -> Mutant:
         before=shorten(before, _SHOWN_LENGTH),
         after=shorten(after, _SHOWN_LENGTH),
         edited_file=partial(source.edited, span, fault.replacement),
+        is_hint=fault.is_hint,
     )
