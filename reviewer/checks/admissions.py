@@ -17,7 +17,7 @@ _ADMISSION = re.compile(
     r"|\b(todo|fixme)\W{1,3}(implement|add|replace with|use) (the |an? )?(actual|real)\b"
     r"|\bfor now,? (we('ll)? )?(just )?(return (true|false|none|empty|an empty|success)"
     r"|assume (it|all|success))"
-    r"|\bthis is a simplified (implementation|version|check)\b|\bsimplified for now\b"
+    r"|\bthis is a simplified (implementation|version|check)\b(?! of\b)|\bsimplified for now\b"
     r"|\b(todo|fixme)\W{1,3}(actually )?implement (this|me|properly|proper)\b",
     re.IGNORECASE,
 )

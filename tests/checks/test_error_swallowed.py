@@ -14,6 +14,8 @@ CASES = {
     "no longer raised again": (guarded("raise"), guarded("return None"), "medium"),
     "suppressed": (PLAIN, "def load(path):\n    with suppress(Exception):\n        store(path)\n", "medium"),
     "a fallback that was at hand": (PLAIN, guarded("return path"), "low"),
+    "an effect that stores nothing": (PLAIN, guarded("pass", attempt="path.refresh()"), "low"),
+    "a message to a socket": (PLAIN, guarded("pass", attempt="path.send_json(1)"), "low"),
     "a probe": ("", guarded("return False", name="is_readable"), "low"),
     "narrow": (PLAIN, guarded("pass", "OSError"), None),
     "raised again": (PLAIN, guarded("raise LoadError(path)"), None),

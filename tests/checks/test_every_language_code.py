@@ -145,6 +145,9 @@ ROWS = {
         PLACEHOLDER, "medium", function("raise NotImplementedError", "throw new Error('Not implemented')")
     ),
     "an admission": added(PLACEHOLDER, "medium", FAKE),
+    "a simpler version of another": added(
+        PLACEHOLDER, None, plain("# This is a simplified version of pay.\nreturn 1")
+    ),
     "an admission alone": edited(PLACEHOLDER, "medium", plain("return order.total * 2"), FAKE),
     "an idea for later": added(PLACEHOLDER, "low", replaced(FAKE, "would ask the bank", "could cache")),
     "a value called a placeholder": added(PLACEHOLDER, "medium", plain("return order.id  # Placeholder")),

@@ -26,6 +26,10 @@ _WRITING = {
     *("write", "save", "store", "persist", "insert", "upsert", "update", "delete", "commit", "migrate"),
     *("send", "post", "put", "publish", "upload", "submit", "enqueue", "charge", "pay", "refund", "transfer"),
 }
+# These write too, where their result is not used.
+_ALSO_WRITING = {"capture", "sync", "create", "execute", "record", "dump", "copy", "move", "rename"}
+# The other end of a socket may leave at any time.
+_TO_A_SOCKET = {"send_json", "send_text", "send_bytes"}
 # These change a value in memory, or only wait.
 _IN_MEMORY = {
     *("append", "extend", "add", "update", "push", "pop", "set", "setdefault", "sort", "clear", "discard"),
@@ -73,6 +77,11 @@ def speaks_of_clean_up(text: str) -> bool:
 def is_filter(name: str) -> bool:
     """Whether a name is about keeping something out. A plain `filter` only picks from a list."""
     return name not in ("filter", "limit") and not _FILTERING.isdisjoint(words(name))
+
+
+def is_write(call: str) -> bool:
+    """Whether a call is named as one that stores, sends or pays."""
+    return call not in _TO_A_SOCKET and not (_WRITING | _ALSO_WRITING).isdisjoint(words(call))
 
 
 def work_of(attempt: Attempt) -> list[str]:

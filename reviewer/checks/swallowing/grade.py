@@ -3,7 +3,7 @@
 import re
 
 from reviewer.checks.changed_code import remarks_in
-from reviewer.checks.swallowing.calls import is_clean_up, is_filter, speaks_of_clean_up, work_of
+from reviewer.checks.swallowing.calls import is_clean_up, is_filter, is_write, speaks_of_clean_up, work_of
 from reviewer.matching import words
 from reviewer.model.code_records import Function, Handler, Response
 from reviewer.model.results import Severity
@@ -81,7 +81,7 @@ def _abandons_loop(handler: Handler) -> bool:
 
 def _loses_work(handler: Handler) -> bool:
     attempt = handler.attempt
-    work = work_of(attempt)
+    work = list(filter(is_write, work_of(attempt)))
     if not work or _SAYS_NO.search(handler.response.fallback) or attempt.probing != "none":
         return False
     if _RETURNS_A_NAME.fullmatch(handler.response.fallback):

@@ -88,7 +88,7 @@ TALLY = """export function tally(rows) {
 @pytest.mark.parametrize(
     ("after", "expected"),
     [
-        ({"src/b.js": TALLY.replace("tally", "sum").replace("totals", "byKey")}, "medium"),
+        ({"src/b.js": TALLY.replace("tally", "sum").replace("totals", "byKey")}, "low"),
         ({"src/b.ts": TALLY, "src/a.ts": "export { tally } from './b'\n"}, ""),
         ({"src/b.test.ts": TALLY}, ""),
     ],

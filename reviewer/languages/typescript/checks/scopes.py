@@ -81,6 +81,9 @@ def names_of(version: Version) -> Names:
     undeclared = []
     for node, scopes in uses:
         name = text_of(node)
+        # Where the grammar is repaired, a stand-in name covers other text, such as `import("fs")`.
+        if not name.replace("$", "_").isidentifier():
+            continue
         if not any((scope, name) in declared for scope in scopes):
             undeclared.append(Use(name, line_of(node), node.type == "type_identifier"))
     undeclared.sort(key=lambda use: use.line)
