@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from reviewer.model.results import Review, TestStatus, Verdict
 
-Group = Literal["to-review", "blocked", "draft", "approved", "error"]
+Group = Literal["to-review", "blocked", "draft", "approved", "error", "merged"]
 
 
 class TriagedChange(Struct, frozen=True, kw_only=True):
     """A pull request, named `#12`, or a branch. In the group `error`, `reason` says what went wrong.
 
     `net_units` and `churn` are those of `language`, the one with the most churn.
+    With `merged`, the base has its content already. With `conflicts`, it does not merge cleanly.
+    `similar_to` names the entries that make much the same change.
     """
 
     name: str
@@ -28,6 +30,9 @@ class TriagedChange(Struct, frozen=True, kw_only=True):
     churn: int | None = None
     tests: TestStatus | None = None
     age_days: int | None = None
+    merged: bool = False
+    conflicts: bool = False
+    similar_to: tuple[str, ...] = ()
     review: Review | None = None
 
 

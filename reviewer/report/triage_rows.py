@@ -39,6 +39,22 @@ def ranked(rows: Iterable[TriagedChange]) -> tuple[TriagedChange, ...]:
     return tuple(sorted(rows, key=need))
 
 
+def sections(rows: Iterable[TriagedChange]) -> list[tuple[Group, list[TriagedChange]]]:
+    """Split ranked rows under their headings. A blocked version of a change stays with the others."""
+    found: list[tuple[Group, list[TriagedChange]]] = []
+    to_review: set[str] = set()
+    for row in rows:
+        group = row.group
+        if group == "blocked" and to_review.intersection(row.similar_to):
+            group = "to-review"
+        if group == "to-review":
+            to_review.add(row.name)
+        if not found or found[-1][0] != group:
+            found.append((group, []))
+        found[-1][1].append(row)
+    return found
+
+
 def _main_reason(review: Review) -> str:
     if not review.files:
         return "Nothing changed"

@@ -13,6 +13,7 @@ GROUP_NAMES: dict[Group, str] = {
     "draft": "Drafts",
     "approved": "Approved at their head",
     "error": "Could not be reviewed",
+    "merged": "Already merged",
 }
 _HEADER = ("", "verdict", "reason", "AI tool", "net", "churn", "tests", "age")
 
