@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from reviewer.authorship.marks import find_authorship
-from reviewer.baseline.sizes import compare_sizes
+from reviewer.baseline.sizes import Sizes, compare_sizes
 from reviewer.checklist.items import build_checklist
 from reviewer.checklist.nature import changes_types_only, is_fix_without_a_test
 from reviewer.checklist.places import placed
@@ -21,7 +21,7 @@ from reviewer.gate.plan import GateResult
 from reviewer.git.snapshot import Snapshot
 from reviewer.measurement.read import read
 from reviewer.model.hit import Hit
-from reviewer.model.results import Review, TestOutcome
+from reviewer.model.results import Authorship, Measurement, Review, TestOutcome
 from reviewer.reading.reading import Reading
 from reviewer.request import Request
 from reviewer.typecheck.fault import TypeCheck
@@ -68,10 +68,8 @@ def finish_review(request: Request, tested: Tested) -> Review:
     change = request.change
     measurement = reading.measurement
 
-    sizes = compare_sizes(reading, request.history, request.benchmark, request.progress)
     types_only = changes_types_only(reading)
-    if types_only:
-        sizes.outliers.clear()
+    sizes = _compare_sizes(request, measurement, types_only)
     outliers = non_advisory_outliers(sizes.outliers, sizes.baselines)
 
     request.progress("Checking the change")
@@ -98,7 +96,7 @@ def finish_review(request: Request, tested: Tested) -> Review:
     ranked = placed(rank_definitions(measurement, outliers, untested), reading)
     return Review(
         **asdict(measurement),
-        authorship=find_authorship(change, request.branch, request.pull_request, request.settings.agents),
+        authorship=_authorship(request),
         tests=tests,
         baselines=tuple(sizes.baselines),
         outliers=tuple(sizes.outliers),
@@ -112,6 +110,40 @@ def finish_review(request: Request, tested: Tested) -> Review:
         incomplete=incomplete,
         types_only=types_only,
     )
+
+
+def bring_up_to_date(earlier: Review, request: Request) -> Review | None:
+    """Hold a review of the same head against today's history. None means that it must be made anew."""
+    if earlier.base_commit != request.change.base_commit:
+        return None
+    sizes = _compare_sizes(request, earlier, earlier.types_only)
+    # Outliers shape the checklist and the reading order.
+    if sizes.outliers or earlier.outliers or sizes.incomplete:
+        return None
+    is_complete = not earlier.incomplete
+    return replace(
+        earlier,
+        authorship=_authorship(request),
+        baselines=tuple(sizes.baselines),
+        verdict=decide(
+            earlier, earlier.tests, sizes.baselines, (), earlier.findings, is_complete, earlier.types_only
+        ),
+        notes=(*request.notes, *sizes.notes),
+    )
+
+
+def _compare_sizes(request: Request, measurement: Measurement, types_only: bool) -> Sizes:
+    percentile = request.settings.outlier_percentile
+    sizes = compare_sizes(
+        request.change, measurement, percentile, request.history, request.benchmark, request.progress
+    )
+    if types_only:
+        sizes.outliers.clear()
+    return sizes
+
+
+def _authorship(request: Request) -> Authorship:
+    return find_authorship(request.change, request.branch, request.pull_request, request.settings.agents)
 
 
 def _without_known_skips(gate_hits: Sequence[Hit], static_hits: Sequence[Hit]) -> list[Hit]:

@@ -9,10 +9,10 @@ from reviewer.baseline.benchmark_file import BenchmarkFile
 from reviewer.baseline.history import History
 from reviewer.baseline.outliers import find_outliers
 from reviewer.baseline.shared import SharedHistory
+from reviewer.git.change import Change
 from reviewer.git.history import commits_of
-from reviewer.model.results import Baseline, Incomplete, Outlier
+from reviewer.model.results import Baseline, Incomplete, Measurement, Outlier
 from reviewer.progress import Progress
-from reviewer.reading.reading import Reading
 
 
 @dataclass
@@ -24,13 +24,18 @@ class Sizes:
 
 
 def compare_sizes(
-    reading: Reading, history: SharedHistory | None, benchmark: BenchmarkFile | None, progress: Progress
+    change: Change,
+    measurement: Measurement,
+    percentile: float,
+    history: SharedHistory | None,
+    benchmark: BenchmarkFile | None,
+    progress: Progress,
 ) -> Sizes:
     sizes = Sizes()
-    families = reading.measurement.totals
+    families = measurement.totals
     if history:
         for family in families:
-            _add_history(sizes, reading, history.of(family, progress))
+            _add_history(sizes, change, measurement, percentile, history.of(family, progress))
 
     if benchmark and benchmark.problem:
         sizes.incomplete.append(Incomplete(what="comparing with the benchmark", why=benchmark.problem))
@@ -38,11 +43,7 @@ def compare_sizes(
         for family in families:
             past_changes = history.of(family, progress).population.samples if history else ()
             comparison = compare_to_benchmark(
-                benchmark.attempts,
-                reading.measurement,
-                family,
-                past_changes,
-                reading.settings.outlier_percentile,
+                benchmark.attempts, measurement, family, past_changes, percentile
             )
             sizes.baselines.append(comparison.baseline)
             sizes.outliers += comparison.outliers
@@ -52,17 +53,19 @@ def compare_sizes(
     return sizes
 
 
-def _add_history(sizes: Sizes, reading: Reading, history: History) -> None:
+def _add_history(
+    sizes: Sizes, change: Change, measurement: Measurement, percentile: float, history: History
+) -> None:
     population = history.population
-    outliers = list(find_outliers(reading.measurement, population, reading.settings.outlier_percentile))
-    review_churn = reading.measurement.totals[population.language].review_churn
+    outliers = list(find_outliers(measurement, population, percentile))
+    review_churn = measurement.totals[population.language].review_churn
     sizes.baselines.append(replace(population.summary(), percentile=population.percentile_of(review_churn)))
     sizes.outliers += outliers
     sizes.notes += population.notes
 
     is_large_as_a_whole = any(outlier.path is None for outlier in outliers)
     if is_large_as_a_whole and history.mostly_single_commits:
-        commits = len(commits_of(reading.change))
+        commits = len(commits_of(change))
         if commits > 1:
             sizes.notes.append(
                 f"History is mostly single commits, so these {commits:,} together look large beside it."

@@ -19,11 +19,13 @@ from reviewer.model.triage import Triage
 from reviewer.progress import Progress
 from reviewer.report import json, triage_text
 from reviewer.settings import local_origin, read_settings
-from reviewer.triage.batch import Batch, triage_branches
+from reviewer.triage.batch import Batch
+from reviewer.triage.branches import EVERY_BRANCH, triage_branches
 
 
 @click.command("triage")
 @click.argument("branches", metavar="[BRANCH]...", nargs=-1)
+@click.option("--all", "every_branch", is_flag=True, help="Every local and remote branch but the base.")
 @options.repo
 @click.option("--base", metavar="REV", help="What to compare branches with. Default: the default branch.")
 @options.formats("html")
@@ -39,6 +41,7 @@ from reviewer.triage.batch import Batch, triage_branches
 @click.option("--label", is_flag=True, help="Keep one verdict label on each pull request.")
 def command(
     branches: tuple[str, ...],
+    every_branch: bool,
     repo: Path | None,
     base: str | None,
     output_format: str,
@@ -55,7 +58,10 @@ def command(
     Examples:
       reviewer triage --format html --output triage.html
       reviewer triage agent/fix agent/cleanup
+      reviewer triage "claude/*"
     """
+    if every_branch:
+        branches = (EVERY_BRANCH, *branches)
     if label and branches:
         raise ReviewerError("--label is for pull requests, and branches have none. Leave one side out.")
     if base and not branches:
@@ -69,13 +75,13 @@ def command(
         benchmark = find_benchmark(origin, settings, baseline, required=True)
         history = None if no_history else SharedHistory(repository, tip, settings)
         plan = TestPlan(python=python) if run_tests else None
-        return Batch(repository, settings, history, plan, progress, benchmark)
+        return Batch(repository, tip, settings, history, plan, progress, benchmark)
 
     def show(triage: Triage, batch: Batch) -> None:
         if output_format == "html":
             from reviewer.report import html
 
-            populations = batch.history.populations if batch.history else []
+            populations = batch.populations_of(triage)
             emit(html.render_triage(triage, populations, location.web_url if location else None), output)
         else:
             emit(json.render(triage) if output_format == "json" else triage_text.render(triage), output)
@@ -86,7 +92,7 @@ def command(
             batch = start(resolve(repository, base, "--base"), progress)
             triage = triage_branches(batch, base, branches)
         show(triage, batch)
-        if all(row.group == "error" for row in triage.changes):
+        if triage.changes and all(row.group == "error" for row in triage.changes):
             raise ReviewerError(triage.changes[0].reason)
         return
 
@@ -96,8 +102,8 @@ def command(
 
     if location is None:
         raise ReviewerError(
-            "This repository has no remote on GitHub. Name branches, as in `reviewer triage BRANCH…`, or set "
-            "GITHUB_REPOSITORY to owner/name and, for Enterprise Server, GITHUB_SERVER_URL."
+            "This repository has no remote on GitHub. Name branches, as in `reviewer triage BRANCH…`, pass "
+            "--all, or set GITHUB_REPOSITORY to owner/name and, for Enterprise Server, GITHUB_SERVER_URL."
         )
     github = connect(location, os.environ)
     with progress_display() as progress:

@@ -20,9 +20,10 @@ _SETTINGS_VARIABLES = {"GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT"}
 
 
 class GitFailed(ReviewerError):
-    def __init__(self, command: str, stderr: str) -> None:
+    def __init__(self, command: str, stderr: str, status: int | None = None) -> None:
         self.stderr = stderr
-        super().__init__(command, stderr)
+        self.status = status
+        super().__init__(command, stderr, status)
 
     @property
     def cause(self) -> str:
@@ -61,5 +62,5 @@ def run_git(
     except subprocess.TimeoutExpired:
         raise GitFailed(command, f"no answer in {timeout:.0f} s") from None
     if done.returncode:
-        raise GitFailed(command, done.stderr.decode(errors="replace"))
+        raise GitFailed(command, done.stderr.decode(errors="replace"), done.returncode)
     return os.fsdecode(done.stdout)

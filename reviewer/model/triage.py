@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from reviewer.model.results import Review, TestStatus, Verdict
 
-Group = Literal["to-review", "blocked", "draft", "approved", "error", "merged"]
+Group = Literal["to-review", "blocked", "draft", "approved", "error"]
 
 
 class TriagedChange(Struct, frozen=True, kw_only=True):

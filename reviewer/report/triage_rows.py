@@ -1,12 +1,15 @@
 """From reviews to ranked rows."""
 
-from collections.abc import Iterable
-from typing import get_args
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
 
 from reviewer.model.results import VERDICTS, Review
 from reviewer.model.triage import Group, TriagedChange
 from reviewer.prose import code
 from reviewer.report.summary import things_to_check
+
+# A merged change keeps its group, which programs read, and is shown apart.
+Section = Literal[Group, "merged"]
 
 
 def row_of(review: Review, name: str) -> TriagedChange:
@@ -27,32 +30,60 @@ def row_of(review: Review, name: str) -> TriagedChange:
 
 
 def ranked(rows: Iterable[TriagedChange]) -> tuple[TriagedChange, ...]:
-    def need(row: TriagedChange) -> tuple[int, ...]:
-        group = get_args(Group).index(row.group)
-        if row.review is None:
-            return (group,)
-        severities = [item.severity for item in row.review.checklist]
-        to_read = max((totals.review_churn for totals in row.review.totals.values()), default=0)
-        verdict = VERDICTS.index(row.review.verdict)
-        return group, verdict, -severities.count("high"), -severities.count("medium"), -to_read
-
-    return tuple(sorted(rows, key=need))
+    """Versions of one change stand together, where the most pressing of them would."""
+    in_order = []
+    for family in families(sorted(rows, key=_need)):
+        in_order += sorted(family, key=_promise)
+    return tuple(in_order)
 
 
-def sections(rows: Iterable[TriagedChange]) -> list[tuple[Group, list[TriagedChange]]]:
-    """Split ranked rows under their headings. A blocked version of a change stays with the others."""
-    found: list[tuple[Group, list[TriagedChange]]] = []
-    to_review: set[str] = set()
+def families(rows: Sequence[TriagedChange]) -> list[list[TriagedChange]]:
+    """Gather the rows that `similar_to` links, within a section. A blocked one joins those to review."""
+    left = {row.name: row for row in rows}
+    found = []
     for row in rows:
-        group = row.group
-        if group == "blocked" and to_review.intersection(row.similar_to):
-            group = "to-review"
-        if group == "to-review":
-            to_review.add(row.name)
-        if not found or found[-1][0] != group:
-            found.append((group, []))
-        found[-1][1].append(row)
+        if left.pop(row.name, None) is None:
+            continue
+        family = [row]
+        # The list grows as it is read.
+        for member in family:
+            for name in member.similar_to:
+                if name in left and _can_stand_together(row, left[name]):
+                    family.append(left.pop(name))
+        members = {member.name for member in family}
+        found.append([each for each in rows if each.name in members])
     return found
+
+
+def sections(rows: Sequence[TriagedChange]) -> list[tuple[Section, list[TriagedChange]]]:
+    """Split ranked rows under their headings."""
+    found: dict[Section, list[TriagedChange]] = {}
+    for family in families(rows):
+        found.setdefault(_section(family[0]), []).extend(family)
+    return list(found.items())
+
+
+def _section(row: TriagedChange) -> Section:
+    return "merged" if row.merged else row.group
+
+
+def _can_stand_together(one: TriagedChange, other: TriagedChange) -> bool:
+    both = {_section(one), _section(other)}
+    return len(both) == 1 or both == {"to-review", "blocked"}
+
+
+def _need(row: TriagedChange) -> tuple[int, ...]:
+    section = get_args(Section).index(_section(row))
+    if row.review is None:
+        return (section,)
+    severities = [item.severity for item in row.review.checklist]
+    to_read = max((totals.review_churn for totals in row.review.totals.values()), default=0)
+    verdict = VERDICTS.index(row.review.verdict)
+    return section, row.conflicts, verdict, -severities.count("high"), -severities.count("medium"), -to_read
+
+
+def _promise(row: TriagedChange) -> tuple[int, ...]:
+    return row.group == "blocked", row.tests != "passed", row.churn or 0, row.conflicts
 
 
 def _main_reason(review: Review) -> str:

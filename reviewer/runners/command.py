@@ -8,11 +8,11 @@ from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.runners.discovery import changed_paths
 from reviewer.runners.environment import for_tests
+from reviewer.runners.installed import describe_installed
 from reviewer.runners.junit import find_reports, read_reports
-from reviewer.runners.node.packages import describe_node_packages
 from reviewer.runners.prepare import prepared
 from reviewer.runners.process import Ended
-from reviewer.runners.python.interpreter import describe_packages, interpreter_for
+from reviewer.runners.python.interpreter import interpreter_for
 from reviewer.runners.python.project import project_of
 from reviewer.runners.python.stand_in import lend_environments
 from reviewer.runners.record import Record, Result
@@ -48,9 +48,8 @@ class Command(Runner):
         return Record(gap=f"the test command could not start: {code(last_lines)}")
 
     def describe_environment(self) -> str:
-        python = describe_packages(self._interpreter, self._environ)
-        node = describe_node_packages(working_copies(self._repository), ".")
-        return repr([self._command, self._report_patterns, python, node])
+        installed = describe_installed(self._repository, self._interpreter)
+        return repr([self._command, self._report_patterns, installed])
 
     def _starts_on_base(self, seconds: float) -> bool:
         """Whether the base does better. If so, the change took away what the command needs."""

@@ -1,6 +1,5 @@
 """Triage of a repository's open pull requests."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -8,19 +7,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from reviewer import pipeline
 from reviewer.errors import ReviewerError
 from reviewer.git.fetch import fetch_commits, remote_branches
 from reviewer.git.repository import Repository
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository
 from reviewer.github.pulls import is_approved_at_head, set_verdict_label
-from reviewer.measurement.changes import find_change
 from reviewer.model.pull_request import PullRequest
-from reviewer.model.triage import Triage, TriagedChange
+from reviewer.model.triage import Group, Triage, TriagedChange
 from reviewer.prose import code
-from reviewer.report.triage_rows import ranked, row_of
-from reviewer.triage.batch import Batch, days_since, guarded
+from reviewer.triage.batch import Batch, Failure, Head, guarded
+from reviewer.triage.memory import Examined
+from reviewer.triage.ranking import days_since, row_from, triage_of
 
 
 def fetch_pull_requests(repository: Repository, pulls: Sequence[PullRequest]) -> dict[int, str]:
@@ -45,13 +43,31 @@ def triage_pull_requests(
     batch: Batch, github: GitHubRepository, pulls: Sequence[PullRequest], bases: Mapping[int, str]
 ) -> Triage:
     checks = CheckReader(github, batch.settings.test_checks)
+    by_name = {f"#{pull.number}": pull for pull in pulls}
+    heads = []
+    results: dict[str, Examined | Failure] = {}
+    for done, (name, pull) in enumerate(by_name.items()):
+        batch.progress("Reading test results", done, len(pulls))
+        head = guarded(partial(_head, batch, checks, name, pull, bases[pull.number]))
+        if isinstance(head, Failure):
+            results[name] = head
+        else:
+            heads.append(head)
+    results.update(batch.examine(heads))
+
     rows = []
-    for done, pull in enumerate(pulls):
-        batch.progress("Reviewing pull requests", done, len(pulls))
-        row = guarded(f"#{pull.number}", partial(_row, batch, github, checks, pull, bases[pull.number]))
+    for done, (name, pull) in enumerate(by_name.items()):
+        batch.progress("Reading approvals", done, len(pulls))
+        row = row_from(name, results[name])
+        group = guarded(partial(_group, github, pull, row))
+        if isinstance(group, Failure):
+            results[name] = group
+            row = row_from(name, group)
+        else:
+            row = replace(row, group=group)
         age = days_since(datetime.fromisoformat(pull.created_at).timestamp())
         rows.append(replace(row, number=pull.number, title=pull.title, url=pull.url, age_days=age))
-    return Triage(changes=ranked(rows), notes=checks.notes)
+    return triage_of(rows, results, checks.notes)
 
 
 def label_pull_requests(github: GitHubRepository, pulls: Sequence[PullRequest], triage: Triage) -> None:
@@ -61,21 +77,18 @@ def label_pull_requests(github: GitHubRepository, pulls: Sequence[PullRequest], 
             set_verdict_label(github, pull, verdict)
 
 
-def _row(
-    batch: Batch, github: GitHubRepository, checks: CheckReader, pull: PullRequest, base: str
-) -> TriagedChange:
+def _head(batch: Batch, checks: CheckReader, name: str, pull: PullRequest, base: str) -> Head:
     for commit in (pull.head_commit, base):
         if commit not in batch.repository.objects:
             command = f"git fetch {batch.repository.remote or 'REMOTE'} pull/{pull.number}/head"
             raise ReviewerError(f"Commit {code(commit[:7])} could not be fetched. Try {code(command)}.")
-    request = batch.request(find_change(batch.repository, base, pull.head_commit))
-    request = dataclasses.replace(request, pull_request=pull)
-    if batch.plan is None:
-        request = dataclasses.replace(request, reported_tests=partial(checks.outcome, pull.head_commit))
-    review = pipeline.review(request)
-    row = row_of(review, f"#{pull.number}")
-    if pull.draft:
-        return replace(row, group="draft")
+    tests = checks.outcome(pull.head_commit) if batch.plan is None else None
+    return Head(name, pull.head_commit, base, pull_request=pull, reported_tests=tests)
+
+
+def _group(github: GitHubRepository, pull: PullRequest, row: TriagedChange) -> Group:
+    if pull.draft and row.group != "error":
+        return "draft"
     if row.group == "to-review" and is_approved_at_head(github, pull):
-        return replace(row, group="approved")
-    return row
+        return "approved"
+    return row.group
