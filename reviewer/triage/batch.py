@@ -109,7 +109,11 @@ class Batch:
         self.progress("Reviewing changes", len(results), len(heads))
         # Two runs of a project's tests may want one port or database.
         weight = 0 if self.plan else _REVIEW_WEIGHT
-        cores.spread(work, list(changes), [weight] * len(changes), keep)
+        # Changes from near the same commit share most of what is parsed.
+        in_order = sorted(
+            changes, key=lambda head: read_commit(self.repository, changes[head].base_commit).time
+        )
+        cores.spread(work, in_order, [weight] * len(in_order), keep)
         memory.forget_oldest()
         return results
 

@@ -12,7 +12,7 @@ from reviewer.model.outline import MODULE
 from reviewer.model.results import Review
 
 _MIN_SHARED_PLACES = 0.5
-_MIN_SHARED_WORDS = 0.45
+_MIN_SHARED_WORDS = 0.3
 _WORD = re.compile(rb"\w+|[<>=!]=|[-+*/%<>]")
 
 
@@ -59,7 +59,7 @@ def _weighed_words(files: Sequence[ChangedFile]) -> dict[str, float]:
     for word in before | after:
         if before[word] != after[word]:
             sign = "+" if after[word] > before[word] else "-"
-            weights[sign + word.decode()] = 1 / math.log2(2 + min(before[word], after[word]))
+            weights[sign + word.decode()] = 1 / (1 + min(before[word], after[word]))
     return weights
 
 

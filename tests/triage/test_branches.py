@@ -70,3 +70,40 @@ def test_the_text_has_one_row_each(project):
     lines = project.cli("triage", "small", "claude/large").stdout.splitlines()
     assert lines[0] == "To review: 2 changes"
     assert " ".join(lines[2].split()) == "claude/large close Large addition claude-code +120 120 not-run 0 d"
+
+
+def test_all_is_every_branch_once_but_the_base(project, tmp_path):
+    project.git("checkout", "-q", "main")
+    clone = project.clone(tmp_path / "clone")
+    clone.git("branch", "small", "origin/small")
+    clone.branch("medium", "origin/medium")
+    clone.commit({"more.py": "a = 1\n"})
+    assert sorted(names(clone.json("triage", "--all"))) == [
+        "medium",
+        "origin/breaks",
+        "origin/claude/large",
+        "origin/medium",
+        "small",
+    ]
+    assert names(clone.json("triage", "claude/*")) == ["origin/claude/large"]
+    assert clone.json("triage", "origin/cl*")["changes"][0]["tools"] == ["claude-code"]
+
+
+def test_a_glob_leaves_out_the_base_and_says_when_nothing_matches(project):
+    assert names(project.json("triage", "m*", "medium")) == ["medium"]
+    result = project.cli("triage", "codex/*")
+    assert result.exit_code == 2
+    assert "No branch matches `codex/*`" in result.stderr
+
+
+def test_no_branch_but_the_base(repo):
+    repo.commit({"a.py": "a = 1\n"})
+    result = repo.cli("triage", "--all")
+    assert (result.exit_code, result.stdout) == (0, "There is no branch but the base.\n")
+
+
+def test_the_main_reason_is_a_finding_before_size(project):
+    project.git("checkout", "-q", "claude/large")
+    project.commit({"test_calc.py": "import pytest\n" + TEST.replace("def ", "@pytest.mark.skip\ndef ")})
+    [row] = project.json("triage", "claude/large")["changes"]
+    assert row["reason"] == "Test switched off, and 1 more"

@@ -108,3 +108,25 @@ def test_a_refused_label_still_prints_the_table(project, proxy):
 
 def test_no_open_pull_requests(project):
     assert project.clone.cli("triage").stdout == "There are no open pull requests.\n"
+
+
+def test_merged_and_conflicting_pull_requests_are_marked(project):
+    for branch in ("landed", "clashes", "clean"):
+        project.open(branch)
+    project.origin.git("checkout", "-q", "main")
+    project.origin.commit({"landed.py": "v0 = 0\n", "clashes.py": "other = 1\n"})
+    rows = project.clone.json("triage")["changes"]
+    assert [(row["name"], row["merged"], row["conflicts"]) for row in rows] == [
+        ("#3", False, False),
+        ("#2", False, True),
+        ("#1", True, False),
+    ]
+
+
+def test_a_second_run_sees_new_results_and_a_new_description(project):
+    number, head = project.open("change")
+    assert project.rows() == [("#1", "to-review")]
+    project.hosted.call("PATCH", f"/pulls/{number}", {"body": "Generated with Claude Code"})
+    assert project.clone.json("triage")["changes"][0]["tools"] == ["claude-code"]
+    project.hosted.add_check(head, "pytest", "failure", workflow="Tests")
+    assert project.rows() == [("#1", "blocked")]

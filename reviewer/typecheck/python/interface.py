@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from reviewer.languages.python.edits import Function, python_files
+from reviewer.languages.python.edits import Function, children_of, python_files
 from reviewer.languages.python.nodes import blocks_of
 from reviewer.reading.reading import Reading
 
@@ -50,9 +50,15 @@ def _promises(block: list[ast.stmt], owner: str) -> Iterator[_Promise]:
 
 
 def attributes_set_in(node: ast.AST) -> Iterator[str]:
-    for part in ast.walk(node):
-        if isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store):
-            yield part.attr
+    pending = [node]
+    while pending:
+        for child in children_of(pending.pop()):
+            is_target = isinstance(getattr(child, "ctx", None), ast.Store)
+            if is_target and isinstance(child, ast.Attribute):
+                yield child.attr
+            # Most nodes lie in values, which set nothing.
+            elif is_target or not isinstance(child, ast.expr):
+                pending.append(child)
 
 
 def _signature(function: Function) -> str:
