@@ -35,5 +35,11 @@ def make_findings(hits: Iterable[Hit], reading: Reading, known: Collection[str] 
 def _with_released_keys(hit: Hit, reading: Reading) -> Hit:
     language = reading.language_of(hit.path)
     if language and language.keys_hits_by_message and hit.check in _KEYED_BY_MESSAGE:
-        return replace(hit, group=None, key=(hit.check,), member_key=hit.released_message or hit.message)
+        message = _with_released_escapes(hit.released_message or hit.message)
+        return replace(hit, group=None, key=(hit.check,), member_key=message)
     return hit
+
+
+def _with_released_escapes(message: str) -> str:
+    """The stored keys spell out joiners and no-break spaces too."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
