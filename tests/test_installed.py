@@ -40,7 +40,7 @@ def test_a_review_the_hook_and_the_shipped_tasks_run(version, source, repo, tmp_
     review = json.loads(run("reviewer", "review", "--format=json").stdout)
     assert (review["tests"]["status"], review["notes"]) == ("passed", [])
     assert [totals["complete"] for totals in review["totals"].values()] == [True, True]
-    assert "<svg" in run("reviewer", "review", "--no-tests", "--format=html").stdout
+    assert 'class="line added"' in run("reviewer", "review", "--no-tests", "--format=html").stdout
 
     repo.git("clone", "--bare", "--single-branch", "--branch=main", ".", tmp_path / "remote")
     repo.git("remote", "add", "origin", tmp_path / "remote")

@@ -10,12 +10,11 @@ import click
 from click.core import ParameterSource
 
 from reviewer import pipeline
-from reviewer.baseline.shared import SharedHistory
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
 from reviewer.errors import EXIT_VERDICT, ReviewerError
 from reviewer.git.repository import Repository
-from reviewer.github.location import locate
+from reviewer.github.location import Location, locate
 from reviewer.measurement.changes import has_only_uncommitted_work
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Review, reaches
@@ -148,10 +147,14 @@ def command(
             staged=staged,
         )
         request = replace(request, pull_request=pull_request, progress=progress)
-        review = pipeline.review(request)
+        tested = pipeline.read_and_test(request)
+        review = pipeline.finish_review(request, tested)
 
     repository_url = location.web_url if location and not review.uncommitted else None
-    emit(_render(review, output_format, details, request.history, repository_url), output)
+    if output_format == "html":
+        emit(_page(review, request, tested, location, repository_url), output)
+    else:
+        emit(_render(review, output_format, details, repository_url), output)
     if post and github and pr:
         click.echo(_post(review, request, github, pull_request or PullRequest(number=pr)), err=True)
     if reaches(review.verdict, fail_on or request.settings.fail_on or "blocked"):
@@ -184,17 +187,24 @@ def _post(review: Review, request: Request, github: "GitHubRepository", pull: Pu
     return publication.posted.sentence
 
 
-def _render(
+def _page(
     review: Review,
-    output_format: str,
-    details: bool,
-    history: SharedHistory | None,
+    request: Request,
+    tested: pipeline.Tested,
+    location: Location | None,
     repository_url: str | None,
 ) -> str:
-    if output_format == "html":
-        from reviewer.report import html
+    from reviewer.report import html
+    from reviewer.report.diff import Diff
+    from reviewer.report.subject import subject_of
 
-        return html.render_review(review, history.populations if history else [], repository_url)
+    populations = request.history.populations if request.history else []
+    subject = subject_of(request, location.full_name if location else None)
+    diff = Diff(review, tested.reading, tested.gate.unrun_lines)
+    return html.render_review(review, populations, repository_url, subject, diff)
+
+
+def _render(review: Review, output_format: str, details: bool, repository_url: str | None) -> str:
     if output_format == "sarif":
         from reviewer.report import sarif
 

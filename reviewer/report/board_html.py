@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import count
 from math import ceil, floor
+from pathlib import Path
+from string import ascii_uppercase
 
 from reviewer.bench.board import Board, Sort, Table
 from reviewer.report import board_text
@@ -15,7 +17,15 @@ _MAX_STEPS = 8
 
 def render(board: Board) -> str:
     plots = [_plot(table, number, board.sort) for number, table in enumerate(board.tables, 1)]
-    return render_page("board.html", title="Benchmark board", board=board, plots=plots, words=board_text)
+    return render_page(
+        Path("board.html"), title="Benchmark board", board=board, plots=plots, words=board_text, key_of=_key
+    )
+
+
+def _key(position: int) -> str:
+    """A to Z, then AA. A number would be taken for the rank, which entries may share or lack."""
+    before, letter = divmod(position - 1, len(ascii_uppercase))
+    return (_key(before) if before else "") + ascii_uppercase[letter]
 
 
 def _plot(table: Table, number: int, sort: Sort) -> Plot:
@@ -26,7 +36,8 @@ def _plot(table: Table, number: int, sort: Sort) -> Plot:
             f"{row.entry}: solves {board_text.percent(row.solve_rate)}%, {sort} net {net:,.1f}",
             style="" if row.rank else "close-review",
             target=f"entry-{number}-{position}",
-            label=row.entry,
+            key=_key(position),
+            name=row.entry,
         )
         for position, row in enumerate(table.entries, 1)
         if (net := row.mean_net if sort == "mean" else row.median_net) is not None

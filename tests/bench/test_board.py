@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 
 from reviewer.cli.main import cli
 from tests.support.bench_results import attempt, lines, solved
+from tests.support.browser import click_centre, is_on_screen, points, points_reached_by_tab, unreadable
 
 HOSTILE = [
     "<img src=x onerror=alert(1)>",
@@ -221,20 +222,54 @@ def test_names_stay_text_on_the_page(page):
     assert (shown.locator("img").count(), shown.locator("script").count()) == (0, 1)
 
 
-def test_entries_of_one_solve_rate_are_labelled_where_there_is_room(page):
-    shown = page(
-        [*solved(12, 10, entry="terse"), *solved(12, 11, entry="near"), *solved(12, 90, entry="far")]
-    )
-    assert sorted(shown.locator(".point text").all_text_contents()) == ["far", "terse"]
+def nine_entries():
+    """Their names differ only at the end, some coincide, and the best solver is ranked last."""
+    attempts = []
+    for number, net in enumerate([10, 10, 10, 11, 11, 12, 40, 41, 1200]):
+        entry = f"hf.co/a-publisher/a-rather-long-model-name-instruct-GGUF:Q{number}_K_M"
+        solves = 12 if net == 1200 else 9
+        attempts += [*solved(solves, net, entry=entry), *failed(range(solves, 12), entry=entry)]
+    return attempts
+
+
+def test_each_point_is_named_in_full_and_marks_its_row(page):
+    shown = page(nine_entries())
+    assert points(shown).count() == 9
+    for point in points(shown).all():
+        key = point.locator("text").text_content()
+        name = shown.locator(f'.legend li:has([data-key="{key}"])').inner_text()
+        assert point.locator("title").text_content().startswith(f"{name}: solves")
+        click_centre(point)
+        row = shown.locator("tbody.target")
+        assert row.locator("th").inner_text() == name
+        assert row.locator(".key").get_attribute("data-key") == key
+        assert is_on_screen(row)
+        assert (
+            row.locator("tr").evaluate("row => getComputedStyle(row).backgroundColor") != "rgba(0, 0, 0, 0)"
+        )
+    assert len(set(shown.locator(".legend li").all_inner_texts())) == 9
+
+
+def test_tab_reaches_every_point(page):
+    assert points_reached_by_tab(page(nine_entries())) == [f"#entry-1-{n}" for n in range(1, 10)]
+
+
+def test_the_page_is_readable(page):
+    assert unreadable(page(nine_entries())) == []
+
+
+def test_entries_past_z_have_keys_of_their_own(page):
+    shown = page([attempt(0, entry=f"model-{number}") for number in range(60)])
+    keys = points(shown).locator("text").all_text_contents()
+    assert (len(set(keys)), keys[25:28]) == (60, ["Z", "AA", "AB"])
 
 
 def test_the_page_plots_solve_rate_against_net_and_sorts_unknowns_last(page):
     half = [*solved(6, -5, entry="half"), *failed(range(6, 12), entry="half")]
     shown = page([*solved(12, 80, entry="all"), *half, *solved(12, None, entry="unknown")])
-    assert shown.locator(".point").count() == 2
+    assert points(shown).count() == 2
     best, terse = (
-        shown.locator(".point", has_text=f"{name}:").locator("circle").bounding_box()
-        for name in ("all", "half")
+        points(shown).filter(has_text=f"{name}:").locator("circle").bounding_box() for name in ("all", "half")
     )
     assert (terse["x"] < best["x"], best["y"] < terse["y"]) == (True, True)
     for order in (["half", "all", "unknown"], ["all", "half", "unknown"]):

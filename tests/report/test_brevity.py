@@ -1,7 +1,5 @@
 """How much a review says, in each format."""
 
-import re
-
 import pytest
 
 from reviewer.report import comment_state, html, markdown, text
@@ -79,9 +77,7 @@ def test_the_heading_counts_what_the_fold_holds_too(repo):
     lines = above_the_fold(review)
     assert lines[0] == "### Close review: 6 things to check"
     assert sum(line.startswith("- [ ]") for line in lines) == 5
-    assert (
-        len(re.findall(r"<li><strong>", html.render_review(review, [], None).partition("<details>")[0])) == 6
-    )
+    assert html.render_review(review, [], None).partition("<details>")[0].count("<li><strong>") == 6
 
 
 def test_source_that_was_not_read_is_said_above_the_fold(repo):
