@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 from collections.abc import Callable
-from html import escape
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -21,16 +20,13 @@ from reviewer.errors import ReviewerError
 from reviewer.github.app import Registrar, Registration
 from reviewer.github.location import Server
 from reviewer.prose import code
+from reviewer.report.page import render_page
 
 _PERMISSIONS = {
     **dict.fromkeys(("checks", "pull_requests"), "write"),
     **dict.fromkeys(("actions", "contents", "issues", "merge_queues", "metadata", "statuses"), "read"),
 }
-_PAGE = """<!doctype html><meta charset="utf-8"><title>Register reviewer</title>
-<form method="post" action="{action}">
-<p>GitHub will show the App's name, and ask you to confirm.</p>
-<input type="hidden" name="manifest" value="{manifest}"><button>Continue to GitHub</button>
-</form>"""
+_PAGE = Path(__file__).parent / "templates" / "setup.html"
 
 
 def register(
@@ -52,9 +48,18 @@ def register(
     installing: list[str] = []
 
     def form(request: Request) -> Response:
-        action = f"{server.web_url}{owner}/settings/apps/new?state={state}"
-        filled = json.dumps(manifest | {"redirect_url": f"{here}/registered"})
-        return HTMLResponse(_PAGE.format(action=escape(action), manifest=escape(filled)))
+        page = render_page(
+            _PAGE,
+            title="Register reviewer as a GitHub App",
+            manifest=manifest,
+            organization=organization,
+            server=server.web_url,
+            key_file=str(data / KEY_FILE),
+            identity_file=str(data / IDENTITY_FILE),
+            action=f"{server.web_url}{owner}/settings/apps/new?state={state}",
+            manifest_json=json.dumps(manifest | {"redirect_url": f"{here}/registered"}),
+        )
+        return HTMLResponse(page)
 
     def registered(request: Request) -> Response:
         if not secrets.compare_digest(request.query_params.get("state", "").encode(), state.encode()):
