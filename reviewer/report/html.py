@@ -49,7 +49,8 @@ def render_review(
 
 
 def render_triage(triage: Triage, populations: Sequence[Population], repository_url: str | None) -> str:
-    close = sum(row.group == "to-review" and row.verdict == "close-review" for row in triage.changes)
+    to_review = [row for row in triage.changes if row.group == "to-review" and not row.merged]
+    close = sum(row.verdict == "close-review" for row in to_review)
     positions = {row.name: position for position, row in enumerate(triage.changes, 1)}
     groups = []
     for group, rows in sections(triage.changes):

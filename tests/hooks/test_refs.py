@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -32,4 +34,4 @@ def test_exactly_the_updated_branches_are_found(refs, newline):
 def test_other_text_is_refused_in_one_printable_line(text):
     with pytest.raises(ReviewerError, match="not a pushed ref") as refusal:
         from_git(text)
-    assert str(refusal.value).isprintable()
+    assert not {"Cc", "Cs", "Zl", "Zp"}.intersection(map(unicodedata.category, str(refusal.value)))

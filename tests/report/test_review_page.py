@@ -183,3 +183,8 @@ def test_the_limits_are_stated_and_an_item_past_them_keeps_its_lines(repo, show)
     item = opened(page, "Undefined")
     assert source(item.locator(".marked")) == ["print(missing)"]
     assert item.get_by_role("link", name="whole change").count() == 0
+
+
+def test_a_repository_without_a_commit_has_a_page(repo, show):
+    repo.write({"shop.py": SHOP})
+    assert source(show("--no-tests").locator(".file .added")) == SHOP.splitlines()

@@ -183,15 +183,12 @@ def test_any_cell_opens_and_closes_its_row(show):
 
 def test_conflicts_merged_rows_and_errors_are_marked(show):
     lost = TriagedChange(name="lost", group="error", reason="It could not be fetched.")
-    landed = TriagedChange(name="landed", group="merged", reason="In the base.", merged=True)
+    landed = row("landed", verdict="close-review", merged=True)
     page = show([row("clean"), row("stale", conflicts=True), lost, landed])
+    assert page.inner_text("h1") == "Triage: 4 changes, 0 for close review"
     tags = [body.locator(".tag").all_inner_texts() for body in page.locator("tbody").all()]
     assert tags == [[], ["Conflicts"], [], ["Merged"]]
-    assert page.locator("h2").all_inner_texts()[:3] == [
-        "To review",
-        "Could not be reviewed",
-        "Already merged",
-    ]
+    assert page.locator("h2").all_inner_texts()[:2] == ["To review", "Could not be reviewed"]
 
 
 def test_similar_changes_stand_together_with_their_sizes(show):
