@@ -47,7 +47,7 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--host-resolver-rules=MAP * ~NOTFOUND"]
         )
-        for name, html, width in (("comment", comment_page(), 820), ("triage", triage_page(), 1100)):
+        for name, html, width in (("comment", comment_page(), 820), ("triage", triage_page(), 1280)):
             page = browser.new_page(viewport={"width": width, "height": 100})
             page.set_content(html)
             page.screenshot(path=IMAGES / f"{name}.png", full_page=True)

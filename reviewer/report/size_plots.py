@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reviewer.baseline.samples import Population
 from reviewer.languages.table import title_of
+from reviewer.model.results import MIN_SAMPLES
 from reviewer.model.triage import TriagedChange
 from reviewer.prose import signed
 from reviewer.report.plot import Plot, Point, size_axis
@@ -14,12 +15,12 @@ _NUMBERED_POINTS = 30
 
 
 def size_plots(rows: Sequence[TriagedChange], populations: Sequence[Population]) -> dict[str, Plot]:
-    """Return a plot for each language that has both changes and history, by its title."""
+    """Return a plot for each language that has both changes and a baseline, by its title."""
     plots = {}
     for history in sorted(populations, key=lambda population: population.language):
         points = _points(rows, history.language)
         past = [Point(sample.total.churn, sample.total.net) for sample in history.samples]
-        if history.source == "history" and points and past:
+        if history.source == "history" and points and len(past) >= MIN_SAMPLES:
             plots[f"{title_of(history.language)}: size against history"] = Plot(
                 f"In grey: {history.description}.",
                 size_axis("Churn: units added and deleted", (point.x for point in past + points)),

@@ -79,7 +79,7 @@ def test_branches_show_in_front_of_history_and_their_markup_stays_text(repo, ope
 def test_pull_requests_show_with_their_titles_groups_and_links(
     repo, hosted, open_page, tmp_path, monkeypatch
 ):
-    for number in range(4):
+    for number in range(20):
         repo.commit({f"past{number}.py": "x = 1\n"})
     clone = repo.clone(tmp_path / "clone")
     for name, value in hosted.environ().items():
@@ -141,7 +141,8 @@ def test_the_first_row_is_on_the_first_screen_and_each_plot_has_a_title(show):
 
 def test_a_language_without_history_has_no_plot(show):
     rows = [row("both", languages=("python", "typescript"))]
-    assert show(rows, [history(), replace(history("typescript"), samples=())]).locator("figure").count() == 1
+    too_short = replace(history("typescript"), samples=history().samples[:5])
+    assert show(rows, [history(), too_short]).locator("figure").count() == 1
     assert show(rows, []).locator("figure").count() == 0
 
 
