@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from posixpath import basename
 
+from reviewer.checks.ci.yaml_nodes import is_too_deep
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.model.hit import WHOLE_CHANGE, Hit
 from reviewer.model.results import Incomplete
@@ -116,8 +117,8 @@ def _error_in_yaml(text: str) -> Unmeasurable | None:
     import yaml
 
     try:
-        # Parsing alone builds no value, so it takes any tag and expands no alias.
-        list(yaml.parse(text))
+        # `ci-loosened` lists a file that is too deep as unread.
+        is_too_deep(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         return Unmeasurable(DOES_NOT_PARSE, str(error.problem), line)

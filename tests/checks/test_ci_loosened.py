@@ -151,7 +151,7 @@ def test_a_module_named_like_build_output_is_still_code(findings, excluded, seve
 
 UNREADABLE = {
     "broken YAML": (CI, TESTED, "jobs: ["),
-    "deep YAML": (CI, TESTED, "[" * 50_000),
+    "deep YAML": (CI, TESTED, "jobs: " + "[" * 500 + "]" * 500),
     "a very long line": (CI, TESTED, flow("run: pytest " + "a " * 1000 + "|| true")),
     "broken settings": ("mypy.ini", "[mypy]\nstrict = True\n", "strict = False\n"),
     "a broken tsconfig": ("tsconfig.json", '{"compilerOptions": {"strict": true}}', '{"compilerOptions": {'),
@@ -161,7 +161,7 @@ UNREADABLE = {
 @pytest.mark.parametrize(("path", "before", "after"), UNREADABLE.values(), ids=UNREADABLE)
 def test_what_cannot_be_read_is_reported(repo, path, before, after):
     review = repo.change({path: before}, {path: after}).review(tests=False)
-    assert review.findings == ()
+    assert [finding.check for finding in review.findings] == (["unparsable"] if after == "jobs: [" else [])
     assert [(entry.what, entry.paths) for entry in review.incomplete] == [
         ("the check `ci-loosened`", (path,))
     ]

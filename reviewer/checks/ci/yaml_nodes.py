@@ -13,19 +13,30 @@ def read_table(text: str) -> "dict[str, Node] | None":
     import yaml
 
     try:
-        # The C composer recurses with no limit of its own.
-        depth = 0
-        for event in yaml.parse(text, yaml.CSafeLoader):
-            if isinstance(event, yaml.CollectionStartEvent):
-                depth += 1
-            elif isinstance(event, yaml.CollectionEndEvent):
-                depth -= 1
-            if depth > _MAX_NESTING:
-                return None
+        if is_too_deep(text):
+            return None
         documents = list(yaml.compose_all(text, yaml.CSafeLoader))
     except yaml.YAMLError:
         return None
     return table_of(documents[-1]) if documents else {}
+
+
+def is_too_deep(text: str) -> bool:
+    """Parse without building any value, and raise at a syntax error.
+
+    The scanner takes quadratic time on deep nesting, and the C composer recurses with no limit of its own.
+    """
+    import yaml
+
+    depth = 0
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        if depth > _MAX_NESTING:
+            return True
+    return False
 
 
 def table_of(node: "Node | None") -> "dict[str, Node]":
