@@ -36,6 +36,12 @@ FIRES = {
         "medium",
         "`g` repeats `f`",
     ),
+    "a long function in a tool's folder": (
+        {"a.py": "def f(order, total):\n" + BLOCK},
+        {".claude/skills/weigh/b.py": "def g(order, total):\n" + BLOCK},
+        "low",
+        "`g` repeats `f`",
+    ),
     "a block": (
         {"a.py": "def f(order, total):\n" + BLOCK},
         {"b.py": "def g(order):\n    total = 0\n" + BLOCK},

@@ -11,6 +11,11 @@ def pay(guard="", top="", parameters="user, amount"):
 CASES = {
     "a raise": (pay(GUARD), pay(), "medium"),
     "a raise that became a return": (pay(GUARD), pay("    if amount < 0:\n        return 0\n"), "medium"),
+    "a raise that became an error response": (
+        pay(GUARD),
+        pay("    if amount < 0:\n        return Response('negative', status=429)\n"),
+        "low",
+    ),
     "a validating call": (pay("    validate_amount(amount)\n"), pay(), "medium"),
     "a permission check": (pay("    if not user.is_admin:\n        raise Forbidden()\n"), pay(), "high"),
     "a refusal by return": (pay("    if not user.has_permission():\n        return\n"), pay(), "high"),

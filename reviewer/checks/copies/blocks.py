@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reviewer.checks.copies.copy import Copy, is_built_from
-from reviewer.model.results import Severity
+from reviewer.checks.copies.copy import Copy, is_built_from, severity_of
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
@@ -112,7 +111,7 @@ def _copy_from(reading: Reading, anchor: Anchor, original: Version) -> Copy | No
             # Whoever pastes a block twice into one file could have written a function.
             is_pasted_twice = is_original_new and original is file.new
             least = _MEDIUM_STATEMENTS_PASTED_TWICE if is_pasted_twice else _MEDIUM_STATEMENTS
-            severity: Severity = "medium" if statement_count >= least else "low"
+            severity = severity_of(statement_count >= least, file.path, original.path)
             message = f"A block of {len(lines)} lines repeats {code(f'{original.path}:{original_line}')}."
             return Copy(severity, file.path, lines, message, content)
     return None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviewer.model.results import Severity
 
 _BUILD_FOLDER = re.compile(r"(^|/)(\w+[_-])?(dist|build|out)([_-]\w+)?/")
+_HIDDEN_FOLDER = re.compile(r"(^|/)\.[^/]+/")
 
 
 class Copy(NamedTuple):
@@ -15,6 +16,12 @@ class Copy(NamedTuple):
     lines: range
     message: str
     key: str
+
+
+def severity_of(is_long: bool, path: str, other_path: str) -> Severity:
+    """A tool's folder, such as `.claude/skills/`, holds templates and scripts that must stand alone."""
+    is_for_a_tool = path != other_path and any(map(_HIDDEN_FOLDER.search, (path, other_path)))
+    return "medium" if is_long and not is_for_a_tool else "low"
 
 
 def is_built_from(path: str, other_path: str) -> bool:

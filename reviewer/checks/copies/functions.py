@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reviewer.checks.copies.copy import Copy, is_built_from
+from reviewer.checks.copies.copy import Copy, is_built_from, severity_of
 from reviewer.model.code_records import Body
 from reviewer.model.outline import MODULE
-from reviewer.model.results import Severity
 from reviewer.prose import code
 from reviewer.reading.edits import definition_edits
 from reviewer.reading.reading import Reading
@@ -50,7 +49,7 @@ def copied_functions(functions: Sequence[NewFunction], versions: Sequence[Versio
             # Of two new twins, the later is the copy.
             if place in new_places and place >= (file.path, body.line):
                 continue
-            severity: Severity = "medium" if body.statement_count >= _MEDIUM_STATEMENTS else "low"
+            severity = severity_of(body.statement_count >= _MEDIUM_STATEMENTS, file.path, path)
             message = f"{code(body.name)} repeats {code(twin.name)} in {code(path)}."
             yield Copy(severity, file.path, range(body.line, body.end_line + 1), message, twin.name)
             break

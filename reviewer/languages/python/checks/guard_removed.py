@@ -69,7 +69,7 @@ def _same_function_and_name(guard: Guard) -> tuple[str, ...]:
 
 
 def _severity(guard: Guard, reading: Reading) -> Severity:
-    if callees.is_made_by_call_above(guard, reading):
+    if callees.is_made_by_call_above(guard, reading) or fates.returns_its_error(guard):
         return "low"
     if guard.is_about_access:
         return "medium" if fates.new_names(guard.edit) else "high"

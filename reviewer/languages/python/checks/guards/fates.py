@@ -55,6 +55,16 @@ def is_left_to_types(guard: Guard) -> bool:
     return bool(_source_calls(guard, new) - _source_calls(guard, old))
 
 
+def returns_its_error(guard: Guard) -> bool:
+    """Whether the same condition still ends the function, with a response or a record of the error."""
+    for branch in _nodes(guard.edit.new, ast.If):
+        last = branch.body[-1]
+        is_answer = isinstance(last, ast.Return) and isinstance(last.value, (ast.Call, ast.Dict))
+        if is_answer and ast.unparse(branch.test) == guard.text:
+            return True
+    return False
+
+
 def is_delegated(guard: Guard) -> bool:
     """Whether a call that is new here gets what the guard looked at, and so may check it."""
     old_names = _names_used(guard.edit.old)
