@@ -1,6 +1,6 @@
 """A review, or a triage of many, as one page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from reviewer.report.page import render_page
 from reviewer.report.size import size_sentence
 from reviewer.report.size_plots import size_plots
 from reviewer.report.subject import Subject
-from reviewer.report.triage_rows import row_of, sections
+from reviewer.report.triage_rows import families, row_of, sections
 from reviewer.report.triage_text import GROUP_NAMES, tools_of
 
 
@@ -54,8 +54,10 @@ def render_triage(triage: Triage, populations: Sequence[Population], repository_
     positions = {row.name: position for position, row in enumerate(triage.changes, 1)}
     groups = []
     for group, rows in sections(triage.changes):
-        entries = [_Entry(positions[row.name], row) for row in rows]
-        groups.append((GROUP_NAMES[group], len(entries), list(_families(entries))))
+        entries = []
+        for family in families(rows):
+            entries.append([_Entry(positions[row.name], row) for row in family])
+        groups.append((GROUP_NAMES[group], len(rows), entries))
     return _render(
         "triage.html",
         repository_url,
@@ -89,18 +91,6 @@ def _link(repository_url: str | None, review: Review, item: ChecklistItem) -> st
         renamed = (file.old_path for file in review.files if file.path == item.path and file.old_path)
         commit, path = review.base_commit, next(renamed, item.path)
     return link_to_lines(repository_url, commit, path, item.line, item.end_line)
-
-
-def _families(entries: Sequence[_Entry]) -> Iterator[list[_Entry]]:
-    """Split the rows into runs of similar changes. Most runs have one row."""
-    start = 0
-    end = 0
-    places = {entry.row.name: place for place, entry in enumerate(entries)}
-    for place, entry in enumerate(entries):
-        end = max(end, place, *(places.get(name, 0) for name in entry.row.similar_to))
-        if place == end:
-            yield list(entries[start : end + 1])
-            start = end + 1
 
 
 def _similar_sentence(row: TriagedChange) -> str:

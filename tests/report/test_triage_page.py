@@ -189,7 +189,11 @@ def test_conflicts_merged_rows_and_errors_are_marked(show):
     assert page.inner_text("h1") == "Triage: 4 changes, 0 for close review"
     tags = [body.locator(".tag").all_inner_texts() for body in page.locator("tbody").all()]
     assert tags == [[], ["Conflicts"], [], ["Merged"]]
-    assert page.locator("h2").all_inner_texts()[:2] == ["To review", "Could not be reviewed"]
+    assert page.locator("h2").all_inner_texts()[:3] == [
+        "To review",
+        "Could not be reviewed",
+        "Already merged",
+    ]
 
 
 def test_similar_changes_stand_together_with_their_sizes(show):
