@@ -10,7 +10,7 @@ from reviewer.github.location import locate
 from reviewer.report.comment_state import header
 from tests.support.git_server import basic
 from tests.support.repository import Repo
-from tests.support.workflow import DOUBLE, FAILING, PASSING
+from tests.support.workflow import FAILING, MISSPELT, PASSING
 
 
 def test_without_an_ai_mark_there_is_only_a_summary_until_the_label_asks(project):
@@ -52,9 +52,9 @@ def test_comment_on_items_posts_only_when_there_is_something_to_check(project):
 
 def test_the_read_only_token_of_a_fork_or_dependabot_does_not_fail_the_job(project, proxy):
     proxy.fail("POST", "/comments", 403, "Resource not accessible by integration")
-    ended = project.open().run(report=PASSING)
+    ended = project.open(MISSPELT).run(report=PASSING)
     assert (ended.code, project.comments) == (0, [])
-    assert "Nothing found" in ended.summary
+    assert "1 thing to check" in ended.summary
     assert "job summary only" in ended.log
     assert ended.annotations
 
@@ -112,7 +112,7 @@ def test_without_pytest_githubs_checks_count_and_the_comment_says_what_to_add(pr
 
 def test_text_from_the_change_makes_no_workflow_command(project):
     hostile = "x\n::add-mask::a%0A,b ##[error]c"
-    project.open({f"{hostile}.py": DOUBLE["double.py"]})
+    project.open({f"{hostile}.py": MISSPELT["double.py"]})
     failing = FAILING.replace("1 is not 2", "##[error]boom&#13;::stop-commands::x")
     runs = [project.run(report=PASSING), project.run(report=failing), project.run(junit="##[error]x")]
     assert "%3A%3Aadd-mask%3A%3Aa%250A%2Cb" in runs[0].annotations[0]

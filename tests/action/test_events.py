@@ -2,7 +2,7 @@ from copy import deepcopy
 
 import pytest
 
-from tests.support.workflow import BY_AI, DOUBLE, PASSING
+from tests.support.workflow import BY_AI, DOUBLE, MISSPELT, PASSING
 
 LEAVES_A_TRACE = "import pathlib\npathlib.Path({!r}).touch()\n"
 
@@ -25,7 +25,7 @@ def test_a_shallow_merge_checkout_gives_the_real_head_and_merge_base(project, pe
     assert int(ended.outputs["net-units"]) == int(ended.outputs["churn"]) == report["files"][0]["churn"] > 0
     assert "1 test passes" in ended.summary
     assert ["1 test passes" in comment for comment in project.comments] == [True]
-    assert "file=double.py,line=2" in ended.annotations[0]
+    assert ended.annotations == []
     assert (clone.path / ".git/config").read_text() == config
     assert not clone.git("for-each-ref")
 
@@ -75,13 +75,13 @@ def test_a_merge_group_is_reviewed_from_its_own_base(project):
 @pytest.mark.parametrize(("branch", "paths"), [("main", ["double.py"]), ("topic", ["double.py", "early.py"])])
 def test_a_push_is_reviewed_against_the_default_branch_or_its_last_state(project, proxy, branch, paths):
     project.repo.git("checkout", "-qB", branch)
-    before, after = project.repo.commit({"early.py": "x = 1\n"}), project.repo.commit(DOUBLE, BY_AI)
+    before, after = project.repo.commit({"early.py": "x = 1\n"}), project.repo.commit(MISSPELT, BY_AI)
     project.publish()
     event = {"ref": f"refs/heads/{branch}", "before": before, "after": after}
     event["repository"] = {"default_branch": "main"}
     ended = project.run("push", event, clone=project.checkout(branch), report=PASSING)
     assert [file["path"] for file in ended.report["files"]] == paths
-    assert ended.annotations
+    assert "file=double.py,line=2" in ended.annotations[0]
     assert not proxy.writes
 
 

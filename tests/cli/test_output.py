@@ -87,4 +87,4 @@ def test_a_change_with_no_code_says_what_it_holds(repo):
     shown = " ".join(repo.cli("review", "--no-tests").stdout.split())
     assert "Configuration changes in `tox.ini`." in shown
     assert "formatting" not in shown
-    assert "check --base and --head" in repo.cli("review", "--no-tests", "--head=main").stdout
+    assert "Check --base and --head" in repo.cli("review", "--no-tests", "--head=main").stdout

@@ -19,7 +19,7 @@ def test_a_failing_command_blocks_and_shows_its_last_lines(repo):
 
 
 def test_the_setting_names_the_command_and_the_flag_wins(repo):
-    repo.change({"reviewer.toml": 'test_command = "false"'}, {})
+    repo.change({"reviewer.toml": 'test_command = "false"'}, {"a.c": ""})
     assert repo.review().tests.status == "failed"
     assert repo.review(test_command="true").tests.status == "passed"
 

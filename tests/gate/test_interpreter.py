@@ -39,7 +39,7 @@ def test_without_pytest_the_tests_are_unconfirmed(repo, make_environment, outcom
 
 
 def test_a_wrong_python_is_refused_with_the_remedy(repo):
-    result = repo.change({}, {}).cli("review", "--python", "no/such/python")
+    result = repo.change({}, {"a.py": "a = 1\n"}).cli("review", "--python", "no/such/python")
     assert result.exit_code == 2
     assert "Give --python the path of one" in result.stderr
 

@@ -65,9 +65,8 @@ def test_ticks_survive_a_push_unless_their_code_changed(pull):
     assert pull.post(checklist=(make_item("kept"), make_item("changed"))).outcome == "unchanged"
     pull.push("second")
     pull.post("second", checklist=(make_item("kept"), make_item("changed", fingerprint="second")))
-    body = pull.comments[0]["body"]
-    assert "- [x] **Large rewrite:** Most of `kept`" in body
-    assert "- [ ] **Large rewrite:** Most of `changed`" in body
+    items = [line for line in pull.comments[0]["body"].splitlines() if "<!-- item=" in line]
+    assert [(line[:5], "`kept`" in line) for line in items] == [("- [x]", True), ("- [ ]", False)]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_a_push_updates_the_comment_and_keeps_the_ticks_of_untouched_code(repo, 
     assert "Left the comment alone" in post(repo, number, "--head", "HEAD^").stderr
 
     [comment] = hosted.comments(number)
-    boxes = {(line[:5], "a.py" in line) for line in comment["body"].splitlines() if "<!-- item=" in line}
+    boxes = {(line[:5], "/a.py#" in line) for line in comment["body"].splitlines() if "<!-- item=" in line}
     assert boxes == {("- [x]", True), ("- [ ]", False)}
     assert f"at `{pushed[:7]}`" in comment["body"]
 

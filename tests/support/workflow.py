@@ -22,6 +22,7 @@ START = {
     "test_calc.py": "import calc\n\ndef test_one():\n    assert calc.one() == 1\n",
 }
 DOUBLE = {"double.py": "def double(x):\n    return x * 2\n"}
+MISSPELT = {"double.py": "def double(x):\n    return y * 2\n"}
 PASSING = '<testsuite><testcase classname="test_calc" name="test_one"/></testsuite>'
 FAILING = PASSING.replace("/>", '><failure message="1 is not 2"/></testcase>')
 

@@ -9,7 +9,7 @@ from reviewer.measurement.measure import measure_change
 
 def measure_sources(old, new, **options):
     file = ChangedFile("a.py", None, "modified", _blob(old), _blob(new))
-    change = SimpleNamespace(files=[file], base_commit="", head_commit="")
+    change = SimpleNamespace(files=[file], base_commit="", head_commit="", uncommitted=None)
     return measure_change(change, {"a.py": "implementation"}, **options).files[0]
 
 
