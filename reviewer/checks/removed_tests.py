@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from reviewer.checks.testing.losses import Losses
 from reviewer.checks.testing.successors import Successors, without_copies_elsewhere
 from reviewer.checks.testing.suite import Pair, Placed, Suite, runs, suites_of
+from reviewer.git.history import commits_of
+from reviewer.git.titles import says_tidying_of_tests
 from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete, Severity
 from reviewer.model.rule import Rule, Subject, in_order
@@ -80,6 +82,7 @@ def _deleted(deleted: Sequence[Placed], suite: Suite, reading: Reading) -> Itera
             missing.append(Placed(file, test))
 
     is_whole_suite = len(missing) > 1 and not _has_tests_left(suite, reading)
+    is_tidying = bool(missing) and _only_tidies_tests(reading)
     for file, test in without_copies_elsewhere(missing, reading):
         may_be_replaced = is_rearranged or arrivals[file] or successors.expect_texts_of(test)
         # When other tests went with their feature, it most likely did too.
@@ -87,9 +90,17 @@ def _deleted(deleted: Sequence[Placed], suite: Suite, reading: Reading) -> Itera
         severity: Severity = "medium"
         if is_whole_suite:
             severity = "high"
-        elif may_be_replaced or may_be_obsolete or not test.assertions:
+        elif may_be_replaced or may_be_obsolete or is_tidying or not test.assertions:
             severity = "low"
         yield _deletion(file, test, severity)
+
+
+def _only_tidies_tests(reading: Reading) -> bool:
+    """Whether the change says that it does so, and edits no implementation whose failure it could hide."""
+    if any(file.role == "implementation" for file in reading.files):
+        return False
+    commits = commits_of(reading.change)
+    return bool(commits) and all(says_tidying_of_tests(commit.message) for commit in commits)
 
 
 def _deletion(file: SourceFile, test: Test, severity: Severity) -> Hit:

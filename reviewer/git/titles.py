@@ -8,6 +8,13 @@ _CHORE = re.compile(
     r"|style|flake8|ruff|black|mypy|pyright|typing|eslint|prettier|tests?|ci)\b",
     re.IGNORECASE,
 )
+_TIDYING = re.compile(
+    r"\b(redundant|obsolete|duplicated?|unused|clean(s|ed)? ?up)\b.*\btests?\b", re.IGNORECASE
+)
+
+
+def says_tidying_of_tests(message: str) -> bool:
+    return bool(_TIDYING.search(message.strip().partition("\n")[0]))
 
 
 def says_fix(message: str) -> bool:

@@ -61,3 +61,17 @@ def test_a_test_may_go_with_an_operator_that_it_never_names(findings):
     before = {"calc.py": base + equality + child, PATH: ADD + "def test_same():\n    assert Box() == Box()\n"}
     found = findings("test-removed", before, {"calc.py": base + child, PATH: ADD})
     assert [finding.severity for finding in found] == ["low"]
+
+
+@pytest.mark.parametrize(
+    ("message", "edits", "severity"),
+    [
+        ("Remove redundant tests", {}, "low"),
+        ("Remove failing tests", {}, "medium"),
+        ("Remove redundant tests", {"calc.py": CODE.replace("a / 2", "a // 2")}, "medium"),
+    ],
+)
+def test_tidying_that_a_change_announces_is_a_hint_unless_it_edits_code(repo, message, edits, severity):
+    repo.change({"calc.py": CODE, PATH: ADD + HALVE}, {PATH: ADD, **edits}, message)
+    findings = repo.review(tests=False).findings
+    assert [finding.severity for finding in findings if finding.check == "test-removed"] == [severity]
