@@ -125,6 +125,14 @@ QUIET = {
         {"src/shop/rows.py": "from sqlmodel import SQLModel\nclass Row(SQLModel):\n    name: str = ''\n"},
         view("from shop.rows import Row\ndef named():\n    return Row.name.isnot(None)\n"),
     ),
+    "a parameter that becomes another type": (
+        {},
+        view("from pathlib import Path\ndef f(p: str):\n    p = Path(p)\n    return p.exists()\n"),
+    ),
+    "unpacked from a result with a wrong annotation": (
+        {},
+        view("def g() -> dict[str, int]:\n    return {}, 1\ndef f():\n    a, b = g()\n    return a.keys()\n"),
+    ),
     "there before": (view(INVENTED), view("import os\n" + INVENTED)),
     "moved": (view(INVENTED), view(None) | {"src/shop/page.py": "import os\nos.getcwd()\n" + INVENTED}),
     "shown by a new annotation": (view(INVENTED.replace(": Store", "")), view(INVENTED)),

@@ -33,7 +33,7 @@ def missing_attribute(site: Site) -> Fault | None:
     node = _attribute_at(site, name)
     if owner is None or node is None or name.startswith("__") or is_supplied(name, site):
         return None
-    if _is_of_a_column(node, site):
+    if _is_of_a_column(node, site) or (owner in _CONCRETE and _may_belie_annotation(node.value, site)):
         return None
     is_called = any(isinstance(call, ast.Call) and call.func is node for call in site.nodes())
     origin = _origin_if_missing(owner, name, is_called, site, through_super=bool(_SUPER.match(described)))
@@ -56,6 +56,29 @@ def _is_of_a_column(node: ast.Attribute, site: Site) -> bool:
             family = classes.with_ancestors(definitions, site.project)
             return any(classes.is_dynamic(each, site.project) for each in family)
     return False
+
+
+def _may_belie_annotation(value: ast.expr, site: Site) -> bool:
+    """Whether a variable is unpacked from a result, or is annotated and then given another value.
+
+    ty keeps to the annotations there, and they are wrong more often than the code is.
+    """
+    function = site.enclosing_function
+    if not isinstance(value, ast.Name) or function is None:
+        return False
+    is_annotated = False
+    is_assigned = False
+    for node in ast.walk(function):
+        match node:
+            case ast.arg(name, annotation) if annotation and name == value.id:
+                is_annotated = True
+            case ast.AnnAssign(ast.Name(name)) if name == value.id:
+                is_annotated = True
+            case ast.Assign([ast.Name(name)], ast.Call()) if name == value.id:
+                is_assigned = True
+            case ast.Assign([ast.Tuple(targets)], ast.Call()) if value.id in map(ast.unparse, targets):
+                return True
+    return is_annotated and is_assigned
 
 
 def is_supplied(name: str, site: Site) -> bool:

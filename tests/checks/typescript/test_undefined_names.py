@@ -42,6 +42,10 @@ function later(m?: Keys<Size>) { return [a, c, e, g, h, i, j, m, old, space, n =
 QUIET = {
     "declarations": ({}, view(DECLARATIONS)),
     "the type of a module": ({}, view("export const a = (f: any) => f<typeof import('node:fs')>()\n")),
+    "a global that an export extends": (
+        {},
+        view("export class Late extends Error {}\nexport class Tick extends CustomEvent {}\n"),
+    ),
     "there before": (view(CALL), view("export const a = 1\n" + CALL)),
     "globals": ({}, view("export const a = [fetch, process.env, Buffer, new PaymentRequest(), __DEV__]\n")),
     "a global that a package exports too": (

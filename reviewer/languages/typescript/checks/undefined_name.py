@@ -95,7 +95,7 @@ def _is_missing(name: str, file: SourceFile, holders: list[str], reading: Readin
         return False
     # A capital marks most of the globals that we do not know, so such a name must be the project's own.
     if not name[0].islower() or may_be_global(name):
-        own = rf"\bexport\s+(\w+\s+){{1,3}}{word}\b"
+        own = rf"\bexport\s+((?!extends|implements)\w+\s+){{1,3}}{word}\b"
         imported = rf"\bimport\s[^;'\"]*\b{word}\b[^;'\"]*\bfrom\b"
         pattern = own if may_be_global(name) else f"{own}|{imported}"
         was_declared = name in file.old.once(names_of).declared or name in file.new.once(names_of).declared
