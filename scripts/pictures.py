@@ -9,11 +9,11 @@ from pathlib import Path
 from cmarkgfm import Options, github_flavored_markdown_to_html
 from playwright.sync_api import sync_playwright
 
-from benchmarks.hosting import copy_commit
 from tests.support.repository import Repo
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 CHANGES = 8
+SEARCHED_COMMITS = 40
 _COMMENT_PAGE = """<meta charset="utf-8"><style>
 body {{ font: 14px/1.5 sans-serif; margin: 16px; color: #1f2328 }}
 a {{ color: #0969da; text-decoration: none }}
@@ -28,17 +28,25 @@ def comment_page() -> str:
     return _COMMENT_PAGE.format(github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_UNSAFE))
 
 
+def _replay(clone: Repo, commit: str, base: str) -> bool:
+    clone.git("checkout", "--quiet", "--force", "--detach", base)
+    identity = ["-c", "user.name=reviewer", "-c", "user.email=reviewer@invalid"]
+    picked = subprocess.run(["git", *identity, "cherry-pick", commit], cwd=clone.path, capture_output=True)
+    return picked.returncode == 0
+
+
 def triage_page() -> str:
     with tempfile.TemporaryDirectory() as folder:
         clone, names = Repo(folder), []
         clone.git("clone", "--quiet", "--shared", IMAGES.parents[1], ".")
-        latest = ("--first-parent", "--abbrev-commit", f"-{CHANGES}", "HEAD", "--", "reviewer/*.py")
-        for commit in clone.git("rev-list", *latest).split():
-            # A copy, since a change that is merged already is empty.
-            copy = copy_commit(clone, commit, clone.git("log", "-1", "--format=%B", commit), f"{commit}^")
-            names.append(f"change/{commit}")
-            clone.git("branch", names[-1], copy)
-        triage = [sys.executable, "-m", "reviewer", "triage", "--format=html", *names]
+        latest = ("--no-merges", "--abbrev-commit", f"-{SEARCHED_COMMITS}", "HEAD", "--", "reviewer/*.py")
+        *commits, base = clone.git("rev-list", *latest).split()
+        # Each is replayed on an older commit, since the default branch has them all.
+        for commit in commits:
+            if len(names) < CHANGES and _replay(clone, commit, base):
+                names.append(f"change/{commit}")
+                clone.git("branch", names[-1])
+        triage = [sys.executable, "-P", "-m", "reviewer", "triage", "--format=html", f"--base={base}", *names]
         return subprocess.check_output(triage, cwd=folder, text=True)
 
 
