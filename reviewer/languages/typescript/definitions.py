@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import text_of
 from reviewer.languages.typescript.literals import string_value
-from reviewer.languages.typescript.parse import text_of
 
 CLASSES = {"class_declaration", "abstract_class_declaration", "class"}
 _FUNCTIONS = {"arrow_function", "function_expression", "generator_function"}

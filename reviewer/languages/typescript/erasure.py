@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import parts, root_of
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.trees import parts, text_of
+from reviewer.languages.typescript.nodes import root_of
 from reviewer.reading.version import Version
 
 _ERASED = {

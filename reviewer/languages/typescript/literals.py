@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.trees import text_of
 
 _ESCAPED_QUOTE = re.compile(r"""\\(['"`])|(\\.)""", re.DOTALL)
 _LINE_BREAK = re.compile(r"[ \t]*\n[ \t\n]*")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import text_of
 from reviewer.languages.typescript.nodes import root_of
-from reviewer.languages.typescript.parse import text_of
 from reviewer.reading.version import Version
 
 _NEVER_RUN = {

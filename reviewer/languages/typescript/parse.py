@@ -90,10 +90,6 @@ def _damage(root: Node) -> int:
     return damage
 
 
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="backslashreplace") if node else ""
-
-
 @cache
 def _language(grammar: str) -> Language:
     return Language(_GRAMMARS[grammar]())

@@ -2,7 +2,8 @@
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import line_of, nodes_in, root_of
+from reviewer.languages.trees import line_of, nodes_in
+from reviewer.languages.typescript.nodes import root_of
 from reviewer.reading.version import Version
 
 _STATEMENTS = {

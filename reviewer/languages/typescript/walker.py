@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import text_of
 from reviewer.languages.typescript.literals import jsx_content, number_value, string_value
-from reviewer.languages.typescript.parse import text_of
 from reviewer.model.outline import END_BLOCK
 
 _PUNCTUATION = {*"()[]{},;:.=`", "=>", "${", "</", "/>"}

@@ -7,8 +7,9 @@ from typing import Any
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import line_of, parts, root_of
-from reviewer.languages.typescript.parse import parse, text_of
+from reviewer.languages.trees import line_of, parts, text_of
+from reviewer.languages.typescript.nodes import root_of
+from reviewer.languages.typescript.parse import parse
 from reviewer.model.hit import Hit
 from reviewer.model.results import Incomplete, Severity
 from reviewer.prose import code, listing

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import FUNCTIONS, line_of, root_of
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.trees import line_of, text_of
+from reviewer.languages.typescript.nodes import FUNCTIONS, root_of
 from reviewer.reading.version import Version
 
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier")

@@ -5,19 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import line_of, lines_of, nodes_in, parts, text_of
 from reviewer.languages.typescript.definitions import definition_in
-from reviewer.languages.typescript.nodes import (
-    FUNCTIONS,
-    last_name,
-    line_of,
-    lines_of,
-    nodes_in,
-    owner_of,
-    parts,
-    shown,
-    statements,
-)
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.typescript.nodes import FUNCTIONS, last_name, owner_of, shown, statements
 from reviewer.languages.typescript.walker import walk
 from reviewer.model.code_records import Body, Function, Step
 

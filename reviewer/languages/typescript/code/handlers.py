@@ -6,23 +6,17 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import ancestors, line_of, lines_of, nodes_in, parts, text_of, tokens_at
 from reviewer.languages.typescript.nodes import (
     FUNCTIONS,
     LOOPS,
-    ancestors,
     arguments,
     key_of,
     last_name,
-    line_of,
-    lines_of,
-    nodes_in,
     owner_of,
-    parts,
     shown,
     statements,
-    tokens_at,
 )
-from reviewer.languages.typescript.parse import text_of
 from reviewer.model.code_records import Attempt, Handler, Response
 from reviewer.model.outline import MODULE
 

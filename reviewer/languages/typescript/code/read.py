@@ -6,21 +6,11 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import line_of, lines_of, nodes_in, parse_errors_in, parts, text_of, tokens_at
 from reviewer.languages.typescript.code.functions import is_statement, read_body, read_functions
 from reviewer.languages.typescript.code.handlers import read_handlers
 from reviewer.languages.typescript.definitions import CLASSES, definition_in
-from reviewer.languages.typescript.nodes import (
-    FUNCTIONS,
-    line_of,
-    lines_of,
-    nodes_in,
-    owner_of,
-    parse_errors_in,
-    parts,
-    root_of,
-    tokens_at,
-)
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.typescript.nodes import FUNCTIONS, owner_of, root_of
 from reviewer.model.code_records import Body, CodeFile, DebuggerStop, Function, Handler, Remark
 from reviewer.model.outline import MODULE
 from reviewer.reading.version import Version

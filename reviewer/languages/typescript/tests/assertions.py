@@ -6,17 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import line_of, nodes_in, text_of, tokens_at
 from reviewer.languages.typescript.literals import string_value
-from reviewer.languages.typescript.nodes import (
-    arguments,
-    chain_from,
-    key_of,
-    line_of,
-    nodes_in,
-    shown,
-    tokens_at,
-)
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.typescript.nodes import arguments, chain_from, key_of, shown
 from reviewer.languages.typescript.tests.demands import demand_of
 from reviewer.languages.typescript.tests.guards import guard_of
 from reviewer.model.test_records import Assertion, Guard, Mentions

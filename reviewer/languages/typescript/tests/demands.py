@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from reviewer.languages.trees import parts, text_of
 from reviewer.languages.typescript.literals import string_value
-from reviewer.languages.typescript.nodes import key_of, last_name, parts
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.typescript.nodes import key_of, last_name
 from reviewer.model.test_records import Demand, Relation
 
 _MATCHERS: dict[Relation, str] = {

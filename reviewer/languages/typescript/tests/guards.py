@@ -5,16 +5,8 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import (
-    LOOPS,
-    ancestors,
-    key_of,
-    last_name,
-    line_of,
-    nodes_in,
-    parts,
-    shown,
-)
+from reviewer.languages.trees import ancestors, line_of, nodes_in, parts
+from reviewer.languages.typescript.nodes import LOOPS, key_of, last_name, shown
 from reviewer.languages.typescript.tests.results import results_read_by, variables_declared_in, variables_in
 from reviewer.model.test_records import Guard
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from reviewer.languages import trees
 from reviewer.languages.typescript import nodes
 from reviewer.languages.typescript.literals import string_value
-from reviewer.languages.typescript.parse import text_of
 from reviewer.languages.typescript.tests.assertions import (
     Chain,
     asserting_chains,
@@ -72,7 +72,7 @@ class _File:
     def has_wrapped_test(self, title: str) -> bool:
         known = {declared.node for declared in (*self.tests, *self._groups)}
         for token in self._openings(title):
-            if token.type == "arguments" and token.parent not in known and _body_among(nodes.parts(token)):
+            if token.type == "arguments" and token.parent not in known and _body_among(trees.parts(token)):
                 return True
         return False
 
@@ -82,14 +82,14 @@ class _File:
     def _openings(self, title: str) -> Iterator[Node]:
         """Yield the node around each `("title",`."""
         opening = re.compile(rb"\(\s*['\"`]" + re.escape(title.encode(errors="replace")) + rb"['\"`],")
-        return nodes.tokens_at(self._root, opening)
+        return trees.tokens_at(self._root, opening)
 
     def _support_statements(self) -> Iterator[Node]:
         """Yield the statements of the file and of its groups that neither import nor hold tests."""
         holding_tests: set[Node] = set()
         for declared in (*self.tests, *self._groups):
-            holding_tests.update((declared.node, *nodes.ancestors(declared.node)))
-        statements = nodes.parts(self._root)
+            holding_tests.update((declared.node, *trees.ancestors(declared.node)))
+        statements = trees.parts(self._root)
         for group in self._groups:
             statements += group.statements
         for statement in statements:
@@ -107,7 +107,7 @@ class _Code:
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.line = nodes.line_of(node)
+        self.line = trees.line_of(node)
         self.stamp = node.text
         self.groups: list[_Declared] = []
         self.body: Node | None = node
@@ -152,7 +152,7 @@ class _Code:
     def calls(self) -> frozenset[str]:
         if not self.body:
             return frozenset()
-        calls = {node for node in nodes.nodes_in(self.body) if node.type == "call_expression"}
+        calls = {node for node in trees.nodes_in(self.body) if node.type == "call_expression"}
         for chain in asserting_chains(self.body):
             calls.difference_update(chain.calls)
         return frozenset(map(nodes.last_name, calls))
@@ -183,7 +183,7 @@ class _Declared(_Code):
         self._chain = chain
         self.groups = groups
         first, *rest = nodes.arguments(self.node)
-        self.title = string_value(first) if first.type in _STRINGS else text_of(first)
+        self.title = string_value(first) if first.type in _STRINGS else trees.text_of(first)
         self.name = " > ".join(outer.title for outer in (*groups, self))
         self.body = _body_among(rest)
         self.statements = nodes.statements(self.body) if self.body else []
@@ -206,7 +206,7 @@ class _Declared(_Code):
                     return None
                 rows += written
         return [
-            Case(nodes.line_of(row), nodes.shown(row), nodes.key_of(row), mentions_in(row)) for row in rows
+            Case(trees.line_of(row), nodes.shown(row), nodes.key_of(row), mentions_in(row)) for row in rows
         ]
 
 
@@ -236,8 +236,8 @@ def _rows(each: Node) -> list[Node] | None:
     given = nodes.arguments(each)
     if not given:
         return None
-    table = nodes.parts(given[0])[0] if given[0].type == "as_expression" else given[0]
-    rows = nodes.parts(table)
+    table = trees.parts(given[0])[0] if given[0].type == "as_expression" else given[0]
+    rows = trees.parts(table)
     if table.type != "array" or any(row.type == "spread_element" for row in rows):
         return None
     return rows

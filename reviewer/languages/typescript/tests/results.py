@@ -4,8 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import nodes_in
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.trees import nodes_in, text_of
 
 _ENVIRONMENT = re.compile(
     r"platform|process\.|\benv\b|version|which|import|require|avail|install|support|\bos\."

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import nodes_in, parts
-from reviewer.languages.typescript.parse import parse, text_of
+from reviewer.languages.trees import nodes_in, parts, text_of
+from reviewer.languages.typescript.parse import parse
 from reviewer.languages.typescript.tests.globs import glob_as_regex
 from reviewer.prose import code
 from reviewer.reading.collection import Exclusion, relative

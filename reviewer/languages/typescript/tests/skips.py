@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from reviewer.languages.typescript.nodes import arguments, last_name, line_of, parts, shown
-from reviewer.languages.typescript.parse import text_of
+from reviewer.languages.trees import line_of, parts, text_of
+from reviewer.languages.typescript.nodes import arguments, last_name, shown
 from reviewer.languages.typescript.tests.assertions import Chain, asserting_chains
 from reviewer.languages.typescript.tests.guards import condition_of
 from reviewer.languages.typescript.tests.results import results_read_by, variables_in
