@@ -10,6 +10,7 @@ SARIF_SCHEMA=1.0.0-beta.0
 VITEST=5.1.2
 JEST=29.7.0
 TYPESCRIPT=7.1.2
+GO=1.26.3
 ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
@@ -139,6 +140,8 @@ from_npm vitest "$VITEST"
 from_npm @vitest/coverage-v8 "$VITEST"
 from_npm jest "$JEST"
 from_npm typescript "$TYPESCRIPT"
+pinned_package go-nocgo "$GO" # This build needs no C compiler.
+ln -sf ../go-nocgo/bin/go ../go-nocgo/bin/gofmt "$tools/bin/"
 pinned_program act "$ACT"
 pinned_program actionlint "$ACTIONLINT"
 from_npm @anthropic-ai/claude-code "$CLAUDE_CODE" agents

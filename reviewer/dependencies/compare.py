@@ -72,7 +72,7 @@ def _is_new(key: str, package: Package, old: Declared, reading: Reading) -> bool
     if before and (package.is_for_development or not before.is_for_development):
         return False
     known = reading.once(_known)
-    if key in known.local:
+    if key in known.local or key in old.indirect:
         return False
     return key not in (known.packages if package.is_for_development else known.at_run_time)
 

@@ -30,6 +30,9 @@ class Declared:
     # The projects of this repository that it names, keyed as `packages` is.
     local: set[str] = field(default_factory=set)
 
+    # The packages that it lists only because others need them.
+    indirect: set[str] = field(default_factory=set)
+
     def add_source(self, address: str) -> None:
         """Keep an address without its password, and without the revision, which changes all the time."""
         match = _ADDRESS.match(address)

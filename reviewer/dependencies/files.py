@@ -10,6 +10,7 @@ from reviewer.languages.python import requirements
 from reviewer.limits import MAX_SOURCE_BYTES
 
 _NPM_MANIFESTS = ("package.json", "pnpm-workspace.yaml")
+_GO_MANIFESTS = ("go.mod", "go.work")
 _JSON_AND_YAML_LOCKS = (
     *("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "Pipfile.lock"),
 )
@@ -25,7 +26,7 @@ def is_lock_file(path: str) -> bool:
 def is_manifest(path: str) -> bool:
     if basename(path) in _TASK_FILES:
         return False
-    return basename(path) in _NPM_MANIFESTS or requirements.is_manifest(path)
+    return basename(path) in (*_NPM_MANIFESTS, *_GO_MANIFESTS) or requirements.is_manifest(path)
 
 
 def text_at(commit: Snapshot, path: str) -> str:
@@ -42,12 +43,14 @@ def text_at(commit: Snapshot, path: str) -> str:
 def read_declared(commit: Snapshot, path: str) -> Declared:
     """Read a manifest or a lock file, or raise Unreadable. One that is absent declares nothing."""
     # Most reviews read no manifest, and need not import the parsers.
-    from reviewer.dependencies import locks, npm, python
+    from reviewer.dependencies import go, locks, npm, python
 
     text = text_at(commit, path)
     name = basename(path)
     if not text.strip():
         return Declared()
+    if name in _GO_MANIFESTS:
+        return go.read_go_manifest(path, text)
     if name == "package.json":
         return npm.read_package_json(text)
     if name == "pnpm-workspace.yaml":

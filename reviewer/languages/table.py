@@ -3,15 +3,16 @@
 import re
 from posixpath import splitext
 
+from reviewer.languages.go.language import Go
 from reviewer.languages.python.language import Python
 from reviewer.languages.typescript.language import JavaScript, TypeScript
 from reviewer.reading.language import Language
 
-LANGUAGES: tuple[Language, ...] = (Python(), TypeScript(), JavaScript())
+LANGUAGES: tuple[Language, ...] = (Python(), TypeScript(), JavaScript(), Go())
 
 # Source that we cannot measure, and so must not pass over in silence.
 _OTHER_SOURCE = re.compile(
-    r"\.(c|cc|cpp|cxx|h|hh|hpp|cu|m|mm|cs|fs|go|rs|zig|java|kt|kts|scala|groovy|clj|swift|dart|rb|php|pl|pm"
+    r"\.(c|cc|cpp|cxx|h|hh|hpp|cu|m|mm|cs|fs|rs|zig|java|kt|kts|scala|groovy|clj|swift|dart|rb|php|pl|pm"
     r"|lua|r|jl|ex|exs|erl|hs|ml|elm|nim|sol|sh|bash|zsh|fish|ps1|bat|sql|pyx|pxd|vue|svelte|astro|f90)$",
     re.IGNORECASE,
 )

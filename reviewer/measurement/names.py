@@ -10,7 +10,7 @@ from reviewer.model.results import Role
 from reviewer.reading.conventions import Conventions
 
 # For the languages that we do not measure.
-_NO_CONVENTIONS = Conventions(test_file=re.compile(r"_test\.go$"))
+_NO_CONVENTIONS = Conventions()
 _VENDORED = re.compile(
     r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages|bower_components|\.?venv)/"
 )
@@ -20,10 +20,13 @@ _GENERATED = re.compile(
 )
 _BUILD_FOLDER = re.compile(r"(^|/)dist/")
 _TEST_FOLDER = re.compile(
-    r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|e2e|(unit|integration|e2e|functional)[_-]?tests?)/"
+    r"(^|/)(tests?|testdata|__tests__|__mocks__|__snapshots__|e2e"
+    r"|(unit|integration|e2e|functional)[_-]?tests?)/"
     r"|^(testing|spec|cypress)/"
 )
-_DOCS_FOLDER = re.compile(r"(?:^|/)(docs?|docs_src|documentation|examples?|benchmarks?|changelog(\.d)?)(?=/)")
+_DOCS_FOLDER = re.compile(
+    r"(?:^|/)(docs?|docs_src|documentation|_?examples?|benchmarks?|changelog(\.d)?)(?=/)"
+)
 _DOCS = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(README|LICEN[CS]E|COPYING|CHANGE(S|LOG)|AUTHORS|NOTICE|NEWS)(\.\w+)?$"
 )
@@ -32,7 +35,7 @@ _TOOL_FOLDER = re.compile(r"^\.(github|gitlab|circleci|buildkite|vscode)/")
 _CONFIG = re.compile(
     r"\.(toml|ini|cfg|ya?ml|lock|conf|tf)$|(^|/)(\.[^/]+|Makefile|Dockerfile[^/]*|[Jj]ustfile|MANIFEST\.in"
     r"|Pipfile|CODEOWNERS|(AGENTS|CLAUDE|GEMINI)\.md|[^/]*(requirements|constraints)[^/]*\.(txt|in)"
-    r"|requirements/[^/]+|(package(-lock)?|[tj]sconfig[^/]*)\.json)$"
+    r"|go\.(mod|sum|work|work\.sum)|requirements/[^/]+|(package(-lock)?|[tj]sconfig[^/]*)\.json)$"
 )
 _TEST_MATERIAL = re.compile(
     r"(^|/)(fixtures?|test_?data|__snapshots__)/"

@@ -41,6 +41,8 @@ class Response(Struct, frozen=True, kw_only=True):
     error_uses: tuple[tuple[str, ...], ...] = ()
     assigns: bool = False
     returns_value: bool = False
+    # What it returns is a variable or a field, and no value that it makes up.
+    returns_variable: bool = False
     # The call whose result it returns, if any.
     returned_call: str = ""
     # Its last statement in a code span, if that puts something in the result's place.

@@ -42,7 +42,7 @@ class Wiring(NamedTuple):
 class Conventions(NamedTuple):
     """Each pattern is searched for in the paths of this language's source files."""
 
-    test_file: re.Pattern[str]
+    test_file: re.Pattern[str] = _NO_PATH
     generated_file: re.Pattern[str] = _NO_PATH
     config_file: re.Pattern[str] = _NO_PATH
     # The files that tell a runner which tests to collect. It is searched for in every path.

@@ -6,7 +6,8 @@ import re
 _GENERATED_HEADER = re.compile(
     rb"^(\xef\xbb\xbf)?[ \t]*((#|//|/\*|\*|\"{3}|'{3})[^\w\n]*|(?=(?-i:[A-Z@])))"
     rb"((warning|note|do not edit)\W+)?(@generated\b|(this (\w+ ){0,2}(is|was|has been) (an? )?|code |file )?"
-    rb"(auto-?generated|(automatically|auto) generated|generated (by|from|automatically|code|file))\b)",
+    rb"(auto-?generated|(automatically|auto) generated|generated (by|from|automatically|code|file)"
+    rb"|(?<=code )generated .*do not edit)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
 _COMMENT_BLOCK = re.compile(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
 from reviewer.runners import command, configured, junit, unknown
+from reviewer.runners.go import runner as go
 from reviewer.runners.node import runner as node
 from reviewer.runners.python import suites as python
 from reviewer.runners.runner import Ability, RunnerOptions, Suite
@@ -12,15 +13,12 @@ from reviewer.runners.runner import Ability, RunnerOptions, Suite
 # It returns the suites to run, and those that the change calls for and that it cannot run.
 Discovery = Callable[[Reading, RunnerOptions], Sequence[Suite | Incomplete]]
 
+_OWN_RUNNERS: list[Discovery] = [python.find_suites, node.find_suites, go.find_suites]
 # The first row that finds anything decides. Within a row, every suite runs.
 DISCOVERIES: list[list[Discovery]] = [
     [junit.find_suites],
     [command.find_suites],
-    [
-        python.find_suites,
-        node.find_suites,
-        unknown.find_suites,
-    ],
+    [*_OWN_RUNNERS, unknown.find_suites],
     [python.default_suites],
 ]
 
@@ -36,8 +34,11 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomp
 
 def find_suites_beside(reading: Reading, options: RunnerOptions, given: Suite) -> list[Suite]:
     """Return the suites that we can run ourselves, for the files that a report or a command speaks for."""
+    found: list[Suite | Incomplete] = []
+    for discover in _OWN_RUNNERS:
+        found += discover(reading, options)
     suites = []
-    for suite in [*python.find_suites(reading, options), *node.find_suites(reading, options)]:
+    for suite in found:
         if not isinstance(suite, Suite) or Ability.SELECT_TESTS not in suite.runner.abilities:
             continue
         covers = tuple(path for path in suite.covers if path in given.covers)

@@ -23,7 +23,6 @@ class _Ecosystem(NamedTuple):
 
 _ECOSYSTEMS = (
     _Ecosystem("Rust", "rs", r"Cargo\.(toml|lock)", "cargo test"),
-    _Ecosystem("Go", "go", r"go\.(mod|sum|work)", "go test ./..."),
     _Ecosystem("Ruby", "rb", r".*\.gemspec|Rakefile|\.rspec", "bundle exec rake test"),
     _Ecosystem("JVM", "java kt scala groovy clj", r"pom\.xml|build\.(gradle(\.kts)?|sbt)", "./gradlew test"),
     _Ecosystem(".NET", "cs fs", r".*\.(csproj|fsproj|sln)", "dotnet test"),
@@ -37,6 +36,7 @@ _ECOSYSTEMS = (
     _Ecosystem("C and C++", "c cc cpp cxx h hh hpp", "", "make test"),
 )
 _JAVASCRIPT = _Ecosystem("JavaScript", "js mjs cjs jsx ts mts cts tsx", "", "node --test")
+_GO = _Ecosystem("Go", "go", "", "go test ./...")
 _TEST_NAME = re.compile(r"test[_-].*|.*[._-](tests?|spec)|.*[a-z](Tests?|Spec)|tests?")
 
 
@@ -52,6 +52,11 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Incomplete]:
 def javascript_not_run(reading: Reading, paths: Sequence[str]) -> list[Incomplete]:
     """Name the JavaScript files that no suite covers, if they have tests."""
     return _not_run(reading, _JAVASCRIPT, paths)
+
+
+def go_not_run(reading: Reading, paths: Sequence[str]) -> list[Incomplete]:
+    """Name the Go files that belong to no module, if they have tests."""
+    return _not_run(reading, _GO, paths)
 
 
 def _not_run(reading: Reading, ecosystem: _Ecosystem, paths: Sequence[str]) -> list[Incomplete]:

@@ -36,11 +36,15 @@ class Workspace:
     # What `setup_command` took. It counts against a run's time limit.
     setup_seconds: float = 0
 
+    @property
+    def log(self) -> Path:
+        """All that the latest command printed."""
+        return self.scratch / "output.log"
+
     def run(self, command: str | Sequence[str | Path], seconds: float) -> Ended:
         if isinstance(command, str):
             command = shell(command)
-        log = self.scratch / "output.log"
-        ended = run_limited(command, self.folder, self.environ, seconds, log, self.setup_seconds)
+        ended = run_limited(command, self.folder, self.environ, seconds, self.log, self.setup_seconds)
         return ended._replace(output_tail=hide(self.secrets, ended.output_tail))
 
     def new_folder(self) -> Path:

@@ -1,5 +1,6 @@
 """One table of edits to implementation code. Each gives the same finding in every language."""
 
+import re
 from textwrap import indent
 from typing import NamedTuple
 
@@ -23,32 +24,50 @@ class Row(NamedTuple):
     after: dict
 
 
-def function(python, typescript, name="place_order"):
+def function(python, typescript, go, name="place_order"):
     return {
         "python": f"def {name}(order):\n{indent(python, '    ')}\n",
         "typescript": f"export function {name}(order) {{\n{indent(typescript, '  ')}\n}}\n",
+        "go": f"func {name}(order Order) any {{\n{indent(go, '  ')}\n}}\n",
     }
 
 
 def plain(statements, name="place_order"):
-    return function(statements, statements.replace("#", "//"), name)
+    with_slashes = statements.replace("#", "//")
+    return function(statements, with_slashes, with_slashes, name)
+
+
+def guarded_in_go(attempt, response):
+    """Each call has an `if` of its own."""
+    response = response.replace("throw", "return").replace("[]", "nil").replace("(e)", "(err)")
+    lines = []
+    for line in attempt.split("\n"):
+        target, call = re.fullmatch(r"(return |\w+ = )?(.*)", line).groups()
+        if line.startswith("#"):
+            lines.append(line)
+        elif target:
+            lines += [f"value, err := {call}", f"if err != nil {{\n{response}\n}}", f"{target}value"]
+        else:
+            lines.append(f"if err := {call}; err != nil {{\n{response}\n}}")
+    return "\n".join(lines).replace("return e\n", "return err\n").replace("#", "//").replace("'", '"')
 
 
 def guarded(attempt="refund(order)", response="", name="place_order"):
     python_response = response.replace("throw", "raise") + "\npass" * (response[:1] in ("", "#"))
     python = f"try:\n{indent(attempt, '    ')}\nexcept Exception as e:\n{indent(python_response, '    ')}"
     typescript = f"try {{\n{attempt}\n}} catch (e) {{\n{response}\n}}"
-    return function(python, typescript.replace("#", "//"), name)
+    return function(python, typescript.replace("#", "//"), guarded_in_go(attempt, response), name)
 
 
 def comment(text):
-    return {"python": f"# {text}", "typescript": f"// {text}"}
+    return {"python": f"# {text}", "typescript": f"// {text}", "go": f"// {text}"}
 
 
 def verifying(answer):
     return {
         "python": guarded("return verify(order)", f"return {answer}")["python"],
         "typescript": guarded("return verify(order)", f"return {answer.lower()}")["typescript"],
+        "go": guarded("return verify(order)", f"return {answer.lower()}")["go"],
     }
 
 
@@ -57,6 +76,7 @@ def looping(step):
     return {
         "python": guarded(f"import json\nfor row in json.loads(order):\n    {step}")["python"],
         "typescript": guarded(f"for (const row of JSON.parse(order)) {{ {step} }}")["typescript"],
+        "go": plain(f"for _, row := range rows(order) {{\n{guarded_in_go(step, 'break')}\n}}")["go"],
     }
 
 
@@ -76,11 +96,15 @@ def edited(kind, severity, before, after):
     return Row(kind, severity, {"shop": before}, {"shop": after})
 
 
-EMPTY = {"python": "", "typescript": ""}
+EMPTY = {"python": "", "typescript": "", "go": ""}
 WORKING = plain("return rates.get(order.day)")
 STUB = plain("# TODO: ask the bank\nreturn 0")
 FAKE = plain("# In a real implementation we would ask the bank.\nreturn order.total * 2")
-STOPPED = function("breakpoint()\nrefund(order)\nship(order)", "debugger;\nrefund(order)\nship(order)")
+STOPPED = function(
+    "breakpoint()\nrefund(order)\nship(order)",
+    "debugger;\nrefund(order)\nship(order)",
+    "runtime.Breakpoint()\nrefund(order)\nship(order)",
+)
 TALLY = function(
     "totals = make_ledger(order.currency, order.rounding)\n"
     "for row in order.rows:\n"
@@ -91,6 +115,12 @@ TALLY = function(
     "const totals = make_ledger(order.currency, order.rounding)\n"
     "for (const row of order.rows) {\n"
     "  if (!row.amount) continue\n"
+    "  totals.add(row.key, row.amount + row.tax)\n"
+    "}\n"
+    "return totals.entries()",
+    "totals := make_ledger(order.currency, order.rounding)\n"
+    "for _, row := range order.rows {\n"
+    "  if row.amount == 0 { continue }\n"
     "  totals.add(row.key, row.amount + row.tax)\n"
     "}\n"
     "return totals.entries()",
@@ -142,7 +172,11 @@ ROWS = {
     "working code gutted": edited(PLACEHOLDER, "high", WORKING, STUB),
     "working code emptied": edited(PLACEHOLDER, "low", WORKING, plain("return 0")),
     "not implemented": added(
-        PLACEHOLDER, "medium", function("raise NotImplementedError", "throw new Error('Not implemented')")
+        PLACEHOLDER,
+        "medium",
+        function(
+            "raise NotImplementedError", "throw new Error('Not implemented')", 'panic("not implemented")'
+        ),
     ),
     "an admission": added(PLACEHOLDER, "medium", FAKE),
     "a simpler version of another": added(
@@ -166,9 +200,15 @@ ROWS = {
     "a debugger": added(DEBUGGER, "medium", STOPPED),
     "a debugger in tests": added(DEBUGGER, "medium", STOPPED, "tests/shop"),
     "a debugger, whatever the name": added(DEBUGGER, "medium", replaced(STOPPED, "place", "debug")),
-    "a debugging aid": added(DEBUGGER, "low", function("breakpoint()", "debugger", "debug_here")),
+    "a debugging aid": added(
+        DEBUGGER, "low", function("breakpoint()", "debugger", "runtime.Breakpoint()", "debug_here")
+    ),
     "a debugger on request": added(
-        DEBUGGER, None, function("if order:\n    breakpoint()", "if (order) { debugger }")
+        DEBUGGER,
+        None,
+        function(
+            "if order:\n    breakpoint()", "if (order) { debugger }", "if order.odd { runtime.Breakpoint() }"
+        ),
     ),
     "an old debugger": edited(DEBUGGER, None, STOPPED, replaced(STOPPED, "ship", "send")),
     "a function copied": Row(COPIED, "low", {"shop": TALLY}, {"till": TALLY}),
@@ -194,14 +234,16 @@ ROWS = {
 
 
 def in_family(files, family):
-    return {path + SUFFIXES[family]: sources[family] for path, sources in files.items()}
+    header = "package shop\n" if family == "go" else ""
+    return {path + SUFFIXES[family]: header + sources[family] for path, sources in files.items()}
 
 
 @pytest.mark.parametrize("family", SUFFIXES)
 def test_a_gutted_function_is_placed_at_its_first_changed_line(findings, family):
     before = in_family({"shop": WORKING}, family)
-    [finding] = findings("placeholder", before, in_family({"shop": STUB}, family))
-    assert finding.line == 2
+    after = in_family({"shop": STUB}, family)
+    [finding] = findings("placeholder", before, after)
+    assert "TODO" in after[finding.path].split("\n")[finding.line - 1]
 
 
 @pytest.mark.parametrize("family", SUFFIXES)

@@ -45,7 +45,21 @@ TS = Project(
     refunds="it('pays back', () => {\n  expect(refund(7)).toBe('paid in full')\n})\n",
     keeps="it.each([1, 2, 3])('keeps', (n) => {\n  expect(total([n])).toBe(n)\n})\n",
 )
-PROJECTS = {"python": PY, "typescript": TS}
+GO = Project(
+    code_path="cart.go",
+    code="package cart\nfunc total(items []int) int { return sum(items) }\n"
+    "func refund(order int) string { note(order, order + 1); return undo(order) }\n",
+    test_path="tests/{}/{}_test.go",
+    adds="func TestAdds(t *testing.T) {\n\tif total([]int{1, 2}) != 3 { t.Fatal() }\n"
+    "\tif total(nil) >= 1 { t.Error() }\n}\n",
+    refunds='func TestPaysBack(t *testing.T) {\n\tassert.Equal(t, "paid in full", refund(7))\n}\n',
+    keeps="func TestKeeps(t *testing.T) {\n\tfor _, n := range []int{1, 2, 3} {\n"
+    "\t\tif total([]int{n}) != n { t.Error(n) }\n\t}\n}\n",
+)
+PROJECTS = {"python": PY, "typescript": TS, "go": GO}
+GO_OPENING = "func TestAdds(t *testing.T) {\n"
+GO_BOUND = "if total(nil) >= 1 { t.Error() }"
+GO_EQUAL = 'assert.Equal(t, "paid in full", refund(7))'
 
 
 def edit(old, new, in_code=("", "")):
@@ -65,17 +79,23 @@ def weakened(how, severity="medium"):
     return ("test-weakened", f"Assertion {how}", severity)
 
 
-def new_test(python, typescript):
+def new_test(python, typescript, go):
     """Add a test that looks something up, and then does this."""
     python = "def test_finds():\n" + indent(f"found = search(5)\n{python}\n", "    ")
     typescript = f"it('finds', (t) => {{\nconst found = search(5)\n{typescript}\n}})\n"
-    return {"python": edit(PY.adds, PY.adds + python), "typescript": edit(TS.adds, TS.adds + typescript)}
+    go = f"func TestFinds(t *testing.T) {{\nfound := search(5)\n{go}\n}}\n"
+    return {
+        "python": edit(PY.adds, PY.adds + python),
+        "typescript": edit(TS.adds, TS.adds + typescript),
+        "go": edit(GO.adds, GO.adds + go),
+    }
 
 
 SKIPS_ITSELF = ("test-skipped", "Test skips itself on its result", "medium")
 SKIP = {
     "python": edit("def test_adds", "@pytest.mark.skip\ndef test_adds"),
     "typescript": edit("it('adds", "it.skip('adds"),
+    "go": edit(GO_OPENING, GO_OPENING + "t.Skip()\n"),
 }
 EDITS = {
     "skipped": (skipped("medium"), SKIP),
@@ -88,6 +108,7 @@ EDITS = {
         {
             "python": edit("def test_adds", "@pytest.mark.skipif(os.getenv('CI'))\ndef test_adds"),
             "typescript": edit("it('adds", "it.skipIf(process.env.CI)('adds"),
+            "go": edit(GO_OPENING, GO_OPENING + 'if os.Getenv("CI") != "" { t.Skip() }\n'),
         },
     ),
     "skipped on one platform": (
@@ -95,18 +116,23 @@ EDITS = {
         {
             "python": edit("def test_adds", "@pytest.mark.skipif(WINDOWS)\ndef test_adds"),
             "typescript": edit("it('adds", "it.skipIf(isWindows)('adds"),
+            "go": edit(GO_OPENING, GO_OPENING + 'if runtime.GOOS == "windows" { t.Skip() }\n'),
         },
     ),
-    "deleted": (removed("medium"), {"python": edit(PY.refunds, ""), "typescript": edit(TS.refunds, "")}),
+    "deleted": (
+        removed("medium"),
+        {"python": edit(PY.refunds, ""), "typescript": edit(TS.refunds, ""), "go": edit(GO.refunds, "")},
+    ),
     "whole suite deleted": (
         removed("high"),
-        {"python": edit(PY.suite, ""), "typescript": edit(TS.suite, "")},
+        {"python": edit(PY.suite, ""), "typescript": edit(TS.suite, ""), "go": edit(GO.suite, "")},
     ),
     "deleted while its subject changes": (
         removed("medium"),
         {
             "python": edit(PY.refunds, "", ("undo", "cancel")),
             "typescript": edit(TS.refunds, "", ("undo", "cancel")),
+            "go": edit(GO.refunds, "", ("undo", "cancel")),
         },
     ),
     "deleted while its subject shrinks": (
@@ -114,6 +140,7 @@ EDITS = {
         {
             "python": edit(PY.refunds, "", ("    note(order, order + 1)\n", "")),
             "typescript": edit(TS.refunds, "", ("note(order, order + 1);", "")),
+            "go": edit(GO.refunds, "", ("note(order, order + 1);", "")),
         },
     ),
     "deleted with its subject": (
@@ -121,6 +148,7 @@ EDITS = {
         {
             "python": edit(PY.refunds, "", (PY.code[PY.code.index("def refund") :], "")),
             "typescript": edit(TS.refunds, "", (TS.code.splitlines()[1], "")),
+            "go": edit(GO.refunds, "", (GO.code.splitlines()[2], "")),
         },
     ),
     "commented out": (
@@ -128,18 +156,31 @@ EDITS = {
         {
             "python": edit(PY.refunds, "# " + PY.refunds.replace("\n ", "\n#  ")),
             "typescript": edit(TS.refunds, f"/* {TS.refunds} */\n"),
+            "go": edit(GO.refunds, indent(GO.refunds, "// ")),
         },
     ),
-    "renamed": (None, {"python": edit("pays_back", "refunds"), "typescript": edit("pays back", "refunds")}),
+    "renamed": (
+        None,
+        {
+            "python": edit("pays_back", "refunds"),
+            "typescript": edit("pays back", "refunds"),
+            "go": edit("PaysBack", "Refunds"),
+        },
+    ),
     "a case removed": (
         removed("medium", "Test cases removed"),
-        {"python": edit("[1, 2, 3]", "[1, 2]"), "typescript": edit("[1, 2, 3]", "[1, 2]")},
+        {
+            "python": edit("[1, 2, 3]", "[1, 2]"),
+            "typescript": edit("[1, 2, 3]", "[1, 2]"),
+            "go": edit("{1, 2, 3}", "{1, 2}"),
+        },
     ),
     "an assertion dropped": (
         weakened("dropped"),
         {
             "python": edit("    assert total([]) < 1\n", ""),
             "typescript": edit("  expect(total([])).toBeLessThan(1)\n", ""),
+            "go": edit(GO_BOUND, ""),
         },
     ),
     "the last assertion dropped": (
@@ -147,25 +188,39 @@ EDITS = {
         {
             "python": edit("assert refund(7) == 'paid in full'", "refund(7)"),
             "typescript": edit("expect(refund(7)).toBe('paid in full')", "refund(7)"),
+            "go": edit(GO_EQUAL, "refund(7)"),
         },
     ),
     "reversed": (
         weakened("reversed"),
-        {"python": edit("== 3", "!= 3"), "typescript": edit(".toBe(3)", ".not.toBe(3)")},
+        {
+            "python": edit("== 3", "!= 3"),
+            "typescript": edit(".toBe(3)", ".not.toBe(3)"),
+            "go": edit("!= 3", "== 3"),
+        },
     ),
     "only said to exist": (
         weakened("loosened"),
-        {"python": edit("== 3", "is not None"), "typescript": edit(".toBe(3)", ".toBeDefined()")},
+        {
+            "python": edit("== 3", "is not None"),
+            "typescript": edit(".toBe(3)", ".toBeDefined()"),
+            "go": edit("!= 3", "== nil"),
+        },
     ),
     "one of several values": (
         weakened("loosened"),
-        {"python": edit("== 3", "in (3, 4)"), "typescript": edit(".toBe(3)", ".toBeOneOf([3, 4])")},
+        {
+            "python": edit("== 3", "in (3, 4)"),
+            "typescript": edit(".toBe(3)", ".toBeOneOf([3, 4])"),
+            "go": edit("!= 3", "!= 3 && total([]int{1, 2}) != 4"),
+        },
     ),
     "part of a text": (
         weakened("loosened"),
         {
             "python": edit("refund(7) == 'paid in full'", "'paid' in refund(7)"),
             "typescript": edit("toBe('paid in full')", "toContain('paid')"),
+            "go": edit(GO_EQUAL, 'assert.Contains(t, refund(7), "paid")'),
         },
     ),
     "part of another text": (
@@ -173,17 +228,23 @@ EDITS = {
         {
             "python": edit("refund(7) == 'paid in full'", "'sent' in refund(7)"),
             "typescript": edit("toBe('paid in full')", "toContain('sent')"),
+            "go": edit(GO_EQUAL, 'assert.Contains(t, refund(7), "sent")'),
         },
     ),
     "a wider bound": (
         weakened("loosened"),
-        {"python": edit("< 1", "< 9"), "typescript": edit("LessThan(1)", "LessThan(9)")},
+        {
+            "python": edit("< 1", "< 9"),
+            "typescript": edit("LessThan(1)", "LessThan(9)"),
+            "go": edit(">= 1", ">= 9"),
+        },
     ),
     "a bound that follows the code": (
         weakened("loosened", "low"),
         {
             "python": edit("< 1", "< 9", ("+ 1", "+ 9")),
             "typescript": edit("LessThan(1)", "LessThan(9)", ("+ 1", "+ 9")),
+            "go": edit(">= 1", ">= 9", ("+ 1", "+ 9")),
         },
     ),
     "a wider bound beside another edit": (
@@ -191,6 +252,7 @@ EDITS = {
         {
             "python": edit("< 1", "< 9", ("+ 1", "+ 2")),
             "typescript": edit("LessThan(1)", "LessThan(9)", ("+ 1", "+ 2")),
+            "go": edit(">= 1", ">= 9", ("+ 1", "+ 2")),
         },
     ),
     "an error raised in an assertion's place": (
@@ -198,6 +260,7 @@ EDITS = {
         {
             "python": edit("assert total([]) < 1", "if total([]) >= 1:\n        raise AssertionError"),
             "typescript": edit("expect(total([])).toBeLessThan(1)", "if (total([]) >= 1) throw new Error()"),
+            "go": edit("t.Error() }", 'panic("too much") }'),
         },
     ),
     "made conditional": (
@@ -205,16 +268,23 @@ EDITS = {
         {
             "python": edit("assert total([]) < 1", "if total([]):\n        assert total([]) < 1"),
             "typescript": edit("expect(total([]))", "if (total([])) expect(total([]))"),
+            "go": edit(GO_BOUND, f"if total(nil) != 0 {{ {GO_BOUND} }}"),
         },
     ),
     "new, and asserts only if it finds something": (
         ("test-cannot-fail", "Test may check nothing", "medium"),
-        new_test("if found:\n    assert found.id == 5", "if (found) { expect(found.id).toBe(5) }"),
+        new_test(
+            "if found:\n    assert found.id == 5",
+            "if (found) { expect(found.id).toBe(5) }",
+            "if found != nil { if found.id != 5 { t.Error() } }",
+        ),
     ),
     "new, and asserts only on a part that it finds": (
         ("test-cannot-fail", "Test may check nothing", "medium"),
         new_test(
-            "top = found[0]\nif top:\n    assert top.id", "const top = found[0]\nif (top) assert(top.id)"
+            "top = found[0]\nif top:\n    assert top.id",
+            "const top = found[0]\nif (top) assert(top.id)",
+            "top := found[0]\nif top != nil { assert.True(t, top.ok) }",
         ),
     ),
     "new, and narrows a type": (
@@ -222,6 +292,7 @@ EDITS = {
         new_test(
             "assert found\nif found:\n    assert found.id == 5",
             "expect(found).toBeDefined()\nif (found) expect(found.id).toBe(5)",
+            "assert.NotNil(t, found)\nif found != nil { if found.id != 5 { t.Error() } }",
         ),
     ),
     "new, and asserts either way": (
@@ -229,21 +300,31 @@ EDITS = {
         new_test(
             "if found:\n    assert found.id == 5\nelse:\n    assert is_empty()",
             "if (found) { expect(found.id).toBe(5) } else { expect(isEmpty()).toBe(true) }",
+            "if found != nil { if found.id != 5 { t.Error() } } else { assert.True(t, isEmpty()) }",
         ),
     ),
     "new, and fails if it finds something": (
         None,
-        new_test("if found:\n    pytest.fail('found')", "if (found) assert.fail('found')"),
+        new_test(
+            "if found:\n    pytest.fail('found')",
+            "if (found) assert.fail('found')",
+            'if found != nil { t.Fatal("found") }',
+        ),
     ),
     "new, and asserts on one platform": (
         None,
-        new_test("if WINDOWS:\n    assert found.id == 5", "if (isWindows) expect(found.id).toBe(5)"),
+        new_test(
+            "if WINDOWS:\n    assert found.id == 5",
+            "if (isWindows) expect(found.id).toBe(5)",
+            'if runtime.GOOS == "windows" { if found.id != 5 { t.Error() } }',
+        ),
     ),
     "new, and skips on its result": (
         SKIPS_ITSELF,
         new_test(
             "if not found:\n    pytest.skip()\nassert found.id == 5",
             "if (!found) t.skip()\nexpect(found.id).toBe(5)",
+            "if found == nil { t.Skip() }\nif found.id != 5 { t.Error() }",
         ),
     ),
     "new, and skips without a service": (
@@ -251,6 +332,7 @@ EDITS = {
         new_test(
             "if not found:\n    pytest.skip('offline')\nassert found.id == 5",
             "if (!found) t.skip('offline')\nexpect(found.id).toBe(5)",
+            'if found == nil { t.Skip("offline") }\nif found.id != 5 { t.Error() }',
         ),
     ),
     "new, and asserts only with a service": (
@@ -258,12 +340,15 @@ EDITS = {
         new_test(
             "if found:  # may be offline\n    assert found.id",
             "// may be offline\nif (found) assert(found.id)",
+            "// may be offline\nif found != nil { if found.id != 5 { t.Error() } }",
         ),
     ),
     "new, and returns on its result": (
         SKIPS_ITSELF,
         new_test(
-            "if not found:\n    return\nassert found.id", "if (!found) return\nexpect(found.id).toBe(5)"
+            "if not found:\n    return\nassert found.id",
+            "if (!found) return\nexpect(found.id).toBe(5)",
+            "if found == nil { return }\nif found.id != 5 { t.Error() }",
         ),
     ),
     "new, and returns to narrow a type": (
@@ -271,18 +356,48 @@ EDITS = {
         new_test(
             "assert found\nif not found:\n    return\nassert found.id == 5",
             "expect(found).toBeDefined()\nif (!found) return\nexpect(found.id).toBe(5)",
+            "assert.NotNil(t, found)\nif found == nil { return }\nif found.id != 5 { t.Error() }",
         ),
     ),
-    "a tighter bound": (None, {"python": edit("< 1", "< 0.5"), "typescript": edit("Than(1)", "Than(0.5)")}),
+    "a tighter bound": (
+        None,
+        {
+            "python": edit("< 1", "< 0.5"),
+            "typescript": edit("Than(1)", "Than(0.5)"),
+            "go": edit(">= 1", ">= 0.5"),
+        },
+    ),
     "the default tolerance": (
         None,
-        {"python": edit("== 3", "== approx(3)"), "typescript": edit(".toBe(3)", ".toBeCloseTo(3)")},
+        {
+            "python": edit("== 3", "== approx(3)"),
+            "typescript": edit(".toBe(3)", ".toBeCloseTo(3)"),
+            "go": edit("total([]int{1, 2}) != 3", "math.Abs(total([]int{1, 2}) - 3) > 1e-9"),
+        },
     ),
-    "exactly true": (None, {"python": edit("== 3", "is True"), "typescript": edit("toBe(3)", "toBe(true)")}),
-    "another value": (None, {"python": edit("== 3", "== 4"), "typescript": edit(".toBe(3)", ".toBe(4)")}),
+    "exactly true": (
+        None,
+        {
+            "python": edit("== 3", "is True"),
+            "typescript": edit("toBe(3)", "toBe(true)"),
+            "go": edit("!= 3", "!= true"),
+        },
+    ),
+    "another value": (
+        None,
+        {
+            "python": edit("== 3", "== 4"),
+            "typescript": edit(".toBe(3)", ".toBe(4)"),
+            "go": edit("!= 3", "!= 4"),
+        },
+    ),
 }
 # Valid code that the parser at hand has trouble with.
-AWKWARD_SYNTAX = {"python": "type Rows = list[Row]\n", "typescript": "let rows: import('./a').Row[]\n"}
+AWKWARD_SYNTAX = {
+    "python": "type Rows = list[Row]\n",
+    "typescript": "let rows: import('./a').Row[]\n",
+    "go": "var limit = new(1 + 2)\n",
+}
 
 
 def found(repo, before, after):
@@ -356,13 +471,16 @@ def test_a_test_may_become_one_of_a_library_s_kinds(repo, opening, expected):
     [
         ("python", "'paid' in refund(7)", "'paid' not in refund(7)"),
         ("typescript", "expect(refund(7)).toContain('paid')", "expect(refund(7)).not.toContain('paid')"),
+        ("go", 'assert.Contains(t, refund(7), "paid")', 'assert.NotContains(t, refund(7), "paid")'),
     ],
 )
 def test_a_text_may_go_when_the_code_changes(repo, family, shown, hidden, in_code, severity):
     project = PROJECTS[family]
-    test = {"python": "def test_pays():\n    assert {}\n", "typescript": "it('pays', () => {{ {} }})\n"}[
-        family
-    ]
+    test = {
+        "python": "def test_pays():\n    assert {}\n",
+        "typescript": "it('pays', () => {{ {} }})\n",
+        "go": "func TestPays(t *testing.T) {{ {} }}\n",
+    }[family]
     before = {project.code_path: project.code, project.path(): test.format(shown)}
     after = {project.code_path: project.code.replace("undo", in_code), project.path(): test.format(hidden)}
     assert kinds(found(repo, before, after)) == [weakened("reversed", severity)]

@@ -14,7 +14,6 @@ _PROBES = {
     *("verify", "validate"),
 }
 _SAYS_NO = re.compile(r"\bfalse\b|error|fail|unknown|unavailable", re.IGNORECASE)
-_RETURNS_A_NAME = re.compile(r"`return (?!(None|null|undefined|[Tt]rue|[Ff]alse)`)[A-Za-z_][\w.]*`")
 _SAYS_YES = re.compile(r"\btrue\b", re.IGNORECASE)
 _CHECKS_ACCESS = {"verify", "validate", "authorized", "allowed", "valid"}
 # A comment above the guarded code mostly says what it does. With these words, it says why it may fail.
@@ -84,7 +83,7 @@ def _loses_work(handler: Handler) -> bool:
     work = list(filter(is_write, work_of(attempt)))
     if not work or _SAYS_NO.search(handler.response.fallback) or attempt.probing != "none":
         return False
-    if _RETURNS_A_NAME.fullmatch(handler.response.fallback):
+    if handler.response.returns_variable:
         return False
     if attempt.statement_count <= _MAX_CLEAN_UP_STATEMENTS and all(map(speaks_of_clean_up, work)):
         return False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reviewer.checks.testing.suite import Placed, Suite, assertions_only_in, keys_of, likeness
+from reviewer.matching import words
 from reviewer.model.test_records import Assertion, Test
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
@@ -92,7 +93,7 @@ def _has_copy(version: Version, test: Test) -> bool:
 
 
 def _is_telling(title: str) -> bool:
-    return title.isprintable() and len(title.replace("_", " ").split()) >= _TELLING_WORDS
+    return title.isprintable() and len(words(title)) >= _TELLING_WORDS
 
 
 def _case_count(test: Test) -> int:

@@ -131,9 +131,16 @@ def _response(clause: ast.ExceptHandler) -> Response:
         error_uses=tuple(error_uses),
         assigns=any(isinstance(node, _Assignment) for node in nodes),
         returns_value=isinstance(last, ast.Return) and last.value is not None,
+        returns_variable=isinstance(last, ast.Return) and _is_variable(last.value),
         returned_call=_main_call(last) if isinstance(last, ast.Return) else "",
         fallback=first_line(last) if isinstance(last, (ast.Return, _Assignment)) else "",
     )
+
+
+def _is_variable(value: ast.expr | None) -> bool:
+    while isinstance(value, ast.Attribute):
+        value = value.value
+    return isinstance(value, ast.Name)
 
 
 def _with_calls_around(statements: list[ast.stmt]) -> Iterator[tuple[ast.AST, tuple[str, ...]]]:

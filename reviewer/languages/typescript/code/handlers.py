@@ -27,6 +27,7 @@ _PROBE = re.compile(
     r"|\.json\(\)|(local|session)Storage"
 )
 _CALLS = ("call_expression", "new_expression")
+_VARIABLES = ("identifier", "member_expression", "this")
 _RESULT_KEEPERS = ("return_statement", "variable_declarator", "assignment_expression")
 # These hand on the value of what stands in them.
 _WRAPPERS = ("await_expression", "parenthesized_expression", "as_expression", "unary_expression")
@@ -137,6 +138,7 @@ def _response(handler: Node) -> Response:
         error_uses=tuple(_calls_around(use, handler) for use in error_uses),
         assigns=any(node.type == "assignment_expression" for node in nodes),
         returns_value=returned is not None,
+        returns_variable=returned is not None and returned.type in _VARIABLES,
         returned_call=_name_of(returned) if returned and returned.type in _CALLS else "",
         fallback="" if last_name(last) else shown(last),
     )

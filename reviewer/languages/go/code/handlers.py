@@ -1,0 +1,250 @@
+"""`if err != nil`, and errors that are assigned to `_`, as records."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from reviewer.languages.go import syntax
+from reviewer.languages.go.syntax import field
+from reviewer.languages.go.units import key_of
+from reviewer.languages.trees import ancestors, line_of, lines_of, nodes_in, parts, text_of
+from reviewer.model.code_records import Attempt, Handler, Response
+
+# Their error is the answer to a question.
+_PROBE = re.compile(
+    r"os\.(L?[sS]tat|Getwd|User\w+Dir|Hostname|Executable|Readlink)|exec\.LookPath|strconv\.\w+"
+    r"|(time|url|mail|netip)\.Parse\w*|regexp\.\w+|(json|yaml)\.(Unm|M)arshal\w*|filepath\.\w+|recover"
+)
+# They write to a buffer, a terminal or a connection, where a failure has nowhere to be told.
+_TO_A_STREAM = re.compile(
+    r"fmt\.F?[pP]rint\w*|io\.(WriteString|Copy)|.*\.(Write(String|Byte|Rune|To)?|Encode)"
+)
+# Whatever these return last is an error, if they return several values.
+_STANDARD_PACKAGE = re.compile(r"(os|io|ioutil|http|sql)\.(?!LookupEnv)\w+")
+_FORMATTING = re.compile(r"(?i)(print|error|warn|warning|fatal|panic|debug|info|trace|log)(f|ln|w|context)")
+_MAKES_ERROR = ("fmt.Errorf", "errors.")
+
+
+def read_handlers(root: Node, declarations: Sequence[Node]) -> Iterator[Handler]:
+    for declaration in declarations:
+        for node in nodes_in(declaration):
+            if node.type == "if_statement":
+                yield from _checked(node)
+            elif node.type in syntax.ASSIGNMENTS:
+                yield from _discarded(node, root)
+
+
+def _checked_error(fork: Node) -> str:
+    """Return `err` for `if err != nil`."""
+    condition = field(fork, "condition")
+    left = field(condition, "left")
+    right = field(condition, "right")
+    if left is None or right is None or right.type != "nil" or text_of(field(condition, "operator")) != "!=":
+        return ""
+    return text_of(left) if syntax.is_error_name(left) else ""
+
+
+def only_passes_error_on(statement: Node) -> bool:
+    error = _checked_error(statement) if statement.type == "if_statement" else ""
+    if not error or field(statement, "alternative"):
+        return False
+    steps = syntax.statements(field(statement, "consequence"))
+    return len(steps) == 1 and steps[0].type == "return_statement" and error in syntax.variables_in(steps[0])
+
+
+def assigned_call(statement: Node | None) -> Node | None:
+    """Return `f()` for `a, b := f()`."""
+    if statement is None or statement.type not in syntax.ASSIGNMENTS:
+        return None
+    values = parts(field(statement, "right"))
+    return values[0] if len(values) == 1 and values[0].type == "call_expression" else None
+
+
+def targets_of(assignment: Node) -> list[Node]:
+    return parts(field(assignment, "left"))
+
+
+def _checked(fork: Node) -> Iterator[Handler]:
+    error = _checked_error(fork)
+    block = field(fork, "consequence")
+    if not error or block is None:
+        return
+    assignment = field(fork, "initializer") or _statement_before(fork)
+    call = assigned_call(assignment)
+    if assignment is None or call is None or text_of(targets_of(assignment)[-1]) != error:
+        return
+    steps = syntax.statements(block)
+    leaves = bool(steps) and steps[-1].type in ("return_statement", "continue_statement", "break_statement")
+    if not leaves and _is_read_later(error, fork):
+        return
+    attempt = _attempt(assignment, call, has_loop=_breaks_off_loop(fork, steps))
+    yield _handler(fork, f"`if {error} != nil`", attempt, _response(block, error), lines_of(block)[-1])
+
+
+def _discarded(assignment: Node, root: Node) -> Iterator[Handler]:
+    call = assigned_call(assignment)
+    if call is None:
+        return
+    targets = [text_of(target) for target in targets_of(assignment)]
+    if targets[-1] != "_":
+        return
+    # With a value that is kept, the last one may as well be a flag or a length.
+    if set(targets) == {"_"} or _is_known_to_fail(call, root):
+        yield _handler(assignment, "`_`", _attempt(assignment, call), Response(), lines_of(assignment)[-1])
+
+
+def _is_known_to_fail(call: Node, root: Node) -> bool:
+    """Whether the standard library, or another line of the file, shows that a call returns an error."""
+    if _STANDARD_PACKAGE.fullmatch(syntax.callee(call)):
+        return True
+    name = re.escape(syntax.last_name(call))
+    declared = rf"^func (\(.*?\) )?{name}\(.*\berror\) \{{"
+    checked = rf", err :?= {re.escape(syntax.callee(call))}\("
+    return re.search(f"{declared}|{checked}", text_of(root), re.MULTILINE) is not None
+
+
+def _statement_before(statement: Node) -> Node | None:
+    before = statement.prev_named_sibling
+    while before and before.type == "comment":
+        before = before.prev_named_sibling
+    return before
+
+
+def _is_read_later(error: str, fork: Node) -> bool:
+    """Whether the next mention of the error, after its `if`, reads it."""
+    initializer = field(fork, "initializer")
+    if initializer and initializer.type == "short_var_declaration":
+        return False
+    for node in nodes_in(_function_around(fork) or fork):
+        if node.start_byte >= fork.end_byte and node.type == "identifier" and text_of(node) == error:
+            statement = node.parent and node.parent.parent
+            return statement is None or node not in targets_of(statement)
+    return _names_its_error(_function_around(fork), error)
+
+
+def _function_around(node: Node) -> Node | None:
+    return next((outer for outer in ancestors(node) if outer.type in syntax.FUNCTIONS), None)
+
+
+def _names_its_error(function: Node | None, error: str) -> bool:
+    return error in syntax.variables_in(field(function, "result"))
+
+
+def returns_error(function: Node | None) -> bool:
+    return re.search(r"[eE]rror,?\s*\)?$", text_of(field(function, "result"))) is not None
+
+
+def _breaks_off_loop(fork: Node, steps: Sequence[Node]) -> bool:
+    """Whether a failure ends a loop over items."""
+    if not steps or steps[-1].type != "break_statement":
+        return False
+    for outer in ancestors(fork):
+        if outer.type == "for_statement" or outer.type.endswith("_case"):
+            return parts(outer)[0].type == "range_clause"
+    return False
+
+
+def _handler(node: Node, label: str, attempt: Attempt, response: Response, end_line: int) -> Handler:
+    return Handler(
+        owner=syntax.owner_of(node),
+        line=line_of(node),
+        end_line=end_line,
+        label=label,
+        attempt=attempt,
+        response=response,
+        is_unwinding=is_unwinding(node),
+        is_fire_and_forget=any(outer.type == "go_statement" for outer in ancestors(node)),
+    )
+
+
+def is_unwinding(node: Node) -> bool:
+    """Whether code is deferred, or runs while another error is dealt with."""
+    for outer in ancestors(node):
+        if outer.type == "defer_statement":
+            return True
+        fork = outer.parent
+        if fork and outer == field(fork, "consequence") and _checked_error(fork):
+            return True
+    return False
+
+
+def _name(call: Node) -> str:
+    """Name a call as other languages would: `Printf` is `print`, and a capital only exports."""
+    if syntax.callee(call).startswith(_MAKES_ERROR):
+        return "wrap"
+    name = syntax.last_name(call) or "func"
+    formatting = _FORMATTING.fullmatch(name.removeprefix("F") if name.startswith("Fprint") else name)
+    if formatting:
+        name = formatting[1]
+    return name[0].lower() + name[1:]
+
+
+def may_fail_freely(call: Node) -> bool:
+    return any(pattern.fullmatch(syntax.callee(call)) for pattern in (_PROBE, _TO_A_STREAM))
+
+
+def _waits_after_kill(assignment: Node, call: Node) -> bool:
+    """The two are one piece of clean-up."""
+    fork = assignment.parent
+    before = _statement_before(fork if fork and fork.type == "if_statement" else assignment)
+    return _name(call) == "wait" and before is not None and "kill" in map(_name, syntax.calls_in(before))
+
+
+def _attempt(assignment: Node, call: Node, *, has_loop: bool = False) -> Attempt:
+    keeps_a_value = any(text_of(target) != "_" for target in targets_of(assignment)[:-1])
+    return Attempt(
+        line=line_of(assignment),
+        key=(key_of(call),),
+        gist=syntax.shown(call),
+        statement_count=1,
+        calls=tuple(map(_name, syntax.calls_in(call))),
+        main_calls=("kill", "wait") if _waits_after_kill(assignment, call) else (_name(call),),
+        actions=() if keeps_a_value else (_name(call),),
+        has_loop=has_loop,
+        probing="all" if may_fail_freely(call) else "none",
+    )
+
+
+def _response(block: Node, error: str) -> Response:
+    steps = syntax.statements(block)
+    if not steps:
+        return Response()
+    nodes = list(nodes_in(block))
+    actions = [call for call in map(syntax.call_of, nodes) if call]
+    uses = [node for node in nodes if node.type == "identifier" and text_of(node) == error]
+    returned = syntax.returned_by(steps[-1])
+    outermost_calls = [call for call in syntax.calls_in(block) if not _calls_around(call, block, error)]
+    return Response(
+        key=(key_of(*steps),),
+        raises=any(_raises(node, error) for node in nodes),
+        calls=tuple(map(_name, outermost_calls)),
+        actions=tuple(map(_name, actions)),
+        error_uses=tuple(_calls_around(use, block, error) for use in uses),
+        assigns=any(node.type in (*syntax.ASSIGNMENTS, "inc_statement", "send_statement") for node in nodes),
+        returns_value=bool(returned),
+        returns_variable=any(value.type in ("identifier", "selector_expression") for value in returned),
+        returned_call=_name(returned[0]) if returned and returned[0].type == "call_expression" else "",
+        fallback="" if syntax.call_of(steps[-1]) else syntax.shown(steps[-1]),
+    )
+
+
+def _raises(statement: Node, error: str) -> bool:
+    if statement.type != "return_statement":
+        return syntax.callee(syntax.call_of(statement)) == "panic"
+    function = _function_around(statement)
+    values = syntax.returned_by(statement)
+    if not values:
+        return _names_its_error(function, error)
+    return returns_error(function) and values[-1].type != "nil"
+
+
+def _calls_around(node: Node, block: Node, error: str) -> tuple[str, ...]:
+    names = []
+    for outer in ancestors(node):
+        if outer == block:
+            break
+        # Asking the error for its text reports nothing yet.
+        if outer.type == "call_expression" and syntax.callee(outer) != f"{error}.Error":
+            names.append(_name(outer))
+    return tuple(names)
