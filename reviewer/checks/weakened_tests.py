@@ -105,11 +105,10 @@ def _dropped(
     dropped = []
     for old in lost:
         went_with_feature = losses.include(old.mentions.plus(old.sources))
-        if (
-            not went_with_feature
-            and not _is_implied(old, pair.new)
-            and not any(covers(new, old) for new in gained)
-        ):
+        went_with_call = bool(old.checked_call) and old.checked_call not in pair.new.calls
+        if went_with_feature or went_with_call:
+            continue
+        if not _is_implied(old, pair.new) and not any(covers(new, old) for new in gained):
             dropped.append(old)
     if len(dropped) <= len(gained) or _calls_new_helper(pair):
         return None

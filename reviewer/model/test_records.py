@@ -90,6 +90,8 @@ class Assertion(Struct, frozen=True, kw_only=True):
     # What the test made the asserted values from.
     sources: Mentions = Mentions()
     guard: Guard | None = None
+    # The function whose success is all that it demands, where errors are values that each caller checks.
+    checked_call: str = ""
 
     @property
     def is_exact(self) -> bool:

@@ -8,7 +8,7 @@ import pytest
 from reviewer import ReviewerError
 from tests.gate.test_untested_change import AFTER, BEFORE, POSITIVE
 
-GO = "package calc\n\nfunc Sign(x int) int {\n\tif x < 0 {\n\t\treturn -1\n\t}\n\treturn 1\n}\n"
+RUST = "use calc;\n\nfn sign(x: i32) -> i32 {\n\tif x < 0 {\n\t\treturn -1;\n\t}\n\t1\n}\n"
 
 
 def lcov(path, hits):
@@ -55,24 +55,24 @@ def test_coverage_pys_reports_give_what_our_own_trace_does(repo, tmp_path, kind)
 @pytest.mark.parametrize(
     "report",
     [
-        lcov("a/calc/sign.go", {4: 1, 5: 0}),
-        lcov("/home/runner/work/shop/shop/a/calc/sign.go", {4: 1, 5: 0}),
-        lcov("example.com/shop/a/calc/sign.go", {4: 1, 5: 0}),
-        "\ufeff" + lcov("D:\\a\\shop\\a\\calc\\sign.go", {4: 1, 5: 0}).replace("\n", "\r\n"),
-        cobertura("calc/sign.go", {4: 1, 5: 0}, source="/work/shop/a"),
-        cobertura("./calc/sign.go", {4: 1, 5: 0}, source="a"),
+        lcov("a/calc/sign.rs", {4: 1, 5: 0}),
+        lcov("/home/runner/work/shop/shop/a/calc/sign.rs", {4: 1, 5: 0}),
+        lcov("example.com/shop/a/calc/sign.rs", {4: 1, 5: 0}),
+        "\ufeff" + lcov("D:\\a\\shop\\a\\calc\\sign.rs", {4: 1, 5: 0}).replace("\n", "\r\n"),
+        cobertura("calc/sign.rs", {4: 1, 5: 0}, source="/work/shop/a"),
+        cobertura("./calc/sign.rs", {4: 1, 5: 0}, source="a"),
     ],
     ids=["relative", "absolute", "module path", "Windows", "source", "relative source"],
 )
 def test_a_file_in_any_language_is_found_beside_its_namesake(repo, review_with, report):
-    repo.change({}, {"a/calc/sign.go": GO, "b/calc/sign.go": GO})
-    assert untested(review_with(report)) == [("a/calc/sign.go", "No test ran 1 changed line (5).")]
+    repo.change({}, {"a/calc/sign.rs": RUST, "b/calc/sign.rs": RUST})
+    assert untested(review_with(report)) == [("a/calc/sign.rs", "No test ran 1 changed line (5).")]
 
 
 def test_a_line_ran_if_any_report_says_so(repo, review_with):
-    repo.change({}, {"sign.go": GO})
-    review = review_with(lcov("sign.go", {5: 0, 7: 0}), cobertura("sign.go", {5: 2, 7: 0}))
-    assert untested(review) == [("sign.go", "No test ran 1 changed line (7).")]
+    repo.change({}, {"sign.rs": RUST})
+    review = review_with(lcov("sign.rs", {5: 0, 7: 0}), cobertura("sign.rs", {5: 2, 7: 0}))
+    assert untested(review) == [("sign.rs", "No test ran 1 changed line (7).")]
 
 
 @pytest.mark.parametrize(

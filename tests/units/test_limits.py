@@ -28,7 +28,7 @@ def test_unmeasured_is_null_with_a_reason(old, new, reason):
 
 
 def test_totals_add_up_what_was_measured_and_say_that_it_is_not_all(repo):
-    report = repo.change({}, {"bad.py": "def (", "good.py": "a = 1", "main.go": "package main"}).json(
+    report = repo.change({}, {"bad.py": "def (", "good.py": "a = 1", "main.rs": "fn main() {}"}).json(
         "measure"
     )
     assert [(file["churn"], file["unmeasured"]) for file in report["files"]] == [

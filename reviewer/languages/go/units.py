@@ -42,6 +42,7 @@ _BRANCHING_OPERATIONS = ("binary_expression:&&", "binary_expression:||")
 # Comments that the compiler reads.
 _DIRECTIVE = re.compile(r"//(go:(?!generate)|export )")
 _OUTPUT = re.compile(r"(//|/\*)\s*(unordered )?output:", re.IGNORECASE)
+_DECLARATION_START = re.compile(rb"\n(?=(?:func|type|var|const) )")
 _DECLARING = ("name", "left", "alias", "label")
 
 
@@ -132,10 +133,21 @@ def _open(node: Node, kind: str) -> tuple[str, list[_Pending]]:
             continue
         if kind in _WITH_OPTIONAL_PARTS:
             children.append(_Mark(node.field_name_for_child(index) or ""))
-        children.append(child)
+        if token == "parameter_list" and node.field_name_for_child(index) == "result":
+            children += _results(child)
+        else:
+            children.append(child)
     if kind == "statement_list" and children:
         children.append(END_BLOCK)
     return label, children
+
+
+def _results(bracketed: Node) -> list[Node]:
+    """`func() (int)` is `func() int`, and `func() ()` is `func()`."""
+    results = parts(bracketed)
+    if len(results) == 1 and len(parts(results[0])) == 1:
+        return parts(results[0])
+    return [bracketed] if results else []
 
 
 def expected_output(function: Node) -> list[Node]:
@@ -150,7 +162,28 @@ def expected_output(function: Node) -> list[Node]:
 
 
 def read_outline(source: bytes, *, whole: bool) -> Outline:
-    root = syntax.parse(source)
+    if whole:
+        return _outline_of(syntax.parse(source))
+    outline: Outline = []
+    row = 0
+    for piece in _DECLARATION_START.split(source):
+        placed = _outline_of_piece(piece)
+        if placed is None:
+            return read_outline(source, whole=True)
+        outline += [(part, row + offset) for part, offset in placed]
+        row += piece.count(b"\n") + 1
+    return outline
+
+
+# In history, nearly every declaration of a file's version was in the one before.
+@lru_cache(maxsize=20_000)
+def _outline_of_piece(piece: bytes) -> Outline | None:
+    """Return None for a piece that does not parse alone, as when it was cut in a string or a comment."""
+    root = syntax.parse(piece)
+    return None if root.has_error else _outline_of(root)
+
+
+def _outline_of(root: Node) -> Outline:
     outline: Outline = []
     imports = [node for node in root.named_children if node.type == "import_declaration"]
     for node in root.named_children:
@@ -158,21 +191,11 @@ def read_outline(source: bytes, *, whole: bool) -> Outline:
         if node.type == "comment":
             if _DIRECTIVE.match(text_of(node)):
                 outline.append((_part(MODULE, Walked([], text_of(node).split(), 0), node, node), row))
-        elif node.type == "import_declaration":
-            if node == imports[0]:
-                outline.append((_imports_part(imports), row))
-        else:
-            # What the parser makes of an error depends on the code around it.
-            is_reusable = not whole and not root.has_error
-            placed = _remembered_parts(node.text) if is_reusable else _parts(node)
-            outline += [(part, row + offset) for part, offset in placed]
+        elif node.type != "import_declaration":
+            outline += _parts(node)
+        elif node == imports[0]:
+            outline.append((_imports_part(imports), row))
     return outline
-
-
-# In history, nearly every declaration of a file's version was in the one before.
-@lru_cache(maxsize=20_000)
-def _remembered_parts(declaration: bytes) -> Outline:
-    return _parts(syntax.parse(declaration).named_children[0])
 
 
 def _parts(declaration: Node) -> Outline:
@@ -182,7 +205,7 @@ def _parts(declaration: Node) -> Outline:
         for comment in expected_output(member):
             walked.tree.extend(text_of(comment).split())
         part = _part(syntax.name_of(member), walked, member, member, is_unread=bool(syntax.errors_in(member)))
-        placed.append((part, member.start_point[0] - declaration.start_point[0]))
+        placed.append((part, member.start_point[0]))
     return placed
 
 

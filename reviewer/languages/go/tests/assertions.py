@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from reviewer.languages.go import syntax
 from reviewer.languages.go.syntax import field
-from reviewer.languages.go.tests.demands import Demands, key_of_demand
+from reviewer.languages.go.tests.demands import Demands, is_error_check, key_of_demand
 from reviewer.languages.go.units import expected_output, key_of
 from reviewer.languages.trees import ancestors, line_of, nodes_in, parts, text_of
 from reviewer.model.test_records import Assertion, Demand, Guard, Mentions
@@ -113,6 +113,7 @@ class Scope:
                     mentions=mentions_in(checked),
                     sources=sources,
                     guard=self._guard_of(node),
+                    checked_call=demand.subject.rpartition(".")[2] if is_error_check(demand) else "",
                 )
         output = expected_output(self.root)
         if output:

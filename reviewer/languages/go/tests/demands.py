@@ -40,6 +40,10 @@ def key_of_demand(demand: Demand) -> str:
     return " ".join([*words, f"{demand.is_negated} {demand.of_length} {dict(demand.slack)}"])
 
 
+def is_error_check(demand: Demand) -> bool:
+    return demand.relation == "raises" and demand.is_negated and not demand.details
+
+
 def _negated(demand: Demand) -> Demand:
     return replace(demand, is_negated=not demand.is_negated)
 

@@ -10,10 +10,11 @@ from tree_sitter import Node
 from reviewer.languages.go import syntax
 from reviewer.languages.go.syntax import field
 from reviewer.languages.go.tests.assertions import Names, Scope, mentions_in
+from reviewer.languages.go.tests.demands import is_error_check
 from reviewer.languages.go.tests.skips import skips_in
 from reviewer.languages.go.units import expected_output, key_of, walk
 from reviewer.languages.trees import line_of, nodes_in, parts, text_of, tokens_at
-from reviewer.model.test_records import Assertion, Case, Mentions, Mock, Skip
+from reviewer.model.test_records import Assertion, Case, Demand, Mentions, Mock, Skip
 from reviewer.prose import code
 from reviewer.reading.version import Version
 
@@ -131,7 +132,20 @@ class GoTest:
 
     @cached_property
     def assertions(self) -> list[Assertion]:
-        return list(self._scope.assertions())
+        assertions = list(self._scope.assertions())
+        if self.subtests:
+            # They assert on its behalf, as a helper would.
+            first = self.subtests[0]
+            delegation = Assertion(
+                line=line_of(first),
+                shown=code(syntax.callee(first)),
+                key=f"subtests of {self.name}",
+                demand=Demand(subject="", relation="other"),
+                function="Run",
+                mentions=self.mentions,
+            )
+            assertions.append(delegation)
+        return assertions
 
     @cached_property
     def raised_failures(self) -> int:
@@ -153,14 +167,16 @@ class GoTest:
 
     @cached_property
     def mentions(self) -> Mentions:
-        return mentions_in(self._body)
+        # `TestCart_Total` is named for what it tests.
+        top = (*self.groups, self)[0]
+        subjects = re.sub(r"^(Test|Fuzz|Example)", "", top.title).split("_")
+        unexported = [subject[:1].lower() + subject[1:] for subject in subjects]
+        return mentions_in(self._body).plus(Mentions(names=frozenset(subjects + unexported)))
 
     @cached_property
     def context(self) -> Mentions:
-        """`TestCart_Total` is named for what it tests, and a subtest uses what its parents set up."""
-        top = (*self.groups, self)[0]
-        subjects = re.sub(r"^(Test|Fuzz|Example)", "", top.title).split("_")
-        names = {*subjects, *(subject[:1].lower() + subject[1:] for subject in subjects)}
+        """A subtest uses what its parents set up."""
+        names: set[str] = set()
         for group in self.groups:
             names |= group.calls
         return Mentions(names=frozenset(names))
@@ -216,5 +232,4 @@ class GoTest:
     def _checks(self, node: Node) -> bool:
         if node.type == "call_expression" and _runs_subtest(node, self.names):
             return True
-        demands = self._scope.demands.get(node, ())
-        return any(demand.relation != "raises" or not demand.is_negated for demand in demands)
+        return not all(map(is_error_check, self._scope.demands.get(node, ())))
