@@ -50,7 +50,7 @@ def compare(clone: Path, label: str) -> tuple[str, str]:
 def plant(clone: Path, number: int) -> str:
     old, new = FAULTS[number % len(FAULTS)]
     places = []
-    for name in git(clone, "ls-files", "*.go", ":!*_test.go", ":!_*", ":!vendor").splitlines():
+    for name in git(clone, "ls-files", "*.go", ":!*_test.go", ":(exclude)_*", ":!vendor").splitlines():
         text = (clone / name).read_text()
         places += [(name, found.end(1)) for found in re.finditer(rf"(\n\t[^/\n]*?){re.escape(old)}", text)]
     name, start = random.Random(number).choice(places)

@@ -129,6 +129,8 @@ CHECKED = "if err := store.Save(order); err != nil {\nreturn err\n}"
         (CHECKED.replace("return err", 'errs = append(errs, fmt.Errorf("%w", err))'), None),
         (CHECKED.replace("return err", 'log.Printf("lost: %v", err)'), None),
         (CHECKED.replace("return err", 'log.Printf("lost: %v", err)\nreturn nil'), "low"),
+        (CHECKED.replace("return err", "return NewErrorResult(err), nil"), None),
+        ("_ = socket.SetWriteDeadline(order.Due)", None),
         ("err := store.Save(order)\nif err != nil { lost++ }\nreport(err)", None),
         ("defer func() { _ = store.Save(order) }()", None),
         ("_, _ = out.Write(order.Bytes)", None),

@@ -238,6 +238,8 @@ def test_only_touched_modules_and_those_built_on_them_run(repo):
         "lib/cart/cart.go": CART,
         "user/go.mod": "module user\ngo 1.21\nrequire shop v0.0.0\nreplace shop => ../lib\n",
         "user/user_test.go": user_test,
+        "examples/go.mod": "module examples\nreplace shop => ../lib\n",
+        "examples/cart_test.go": suite(FAILS),
         "apart/go.mod": MODULE,
         "apart/cart_test.go": suite(FAILS),
     }

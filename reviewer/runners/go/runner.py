@@ -154,7 +154,12 @@ class _Modules:
         users = [module]
         for used in users:
             users += [user for user, needs in self._needs.items() if used in needs and user not in users]
-        return [user for user in users[1:] if user in self._tested]
+        return [user for user in users[1:] if user in self._tested and not self._is_aside(user)]
+
+    def _is_aside(self, module: str) -> bool:
+        """Examples and benchmarks are modules of their own to keep their dependencies from the project."""
+        manifest = join(module, "go.mod")
+        return is_passed_over(manifest) or self._reading.roles.by_name(manifest) == "docs"
 
     @cached_property
     def _needs(self) -> dict[str, set[str]]:

@@ -18,7 +18,7 @@ _PROBE = re.compile(
 )
 # They write to a buffer, a terminal or a connection, where a failure has nowhere to be told.
 _TO_A_STREAM = re.compile(
-    r"fmt\.F?[pP]rint\w*|io\.(WriteString|Copy)|.*\.(Write(String|Byte|Rune|To)?|Encode)"
+    r"fmt\.F?[pP]rint\w*|io\.(WriteString|Copy)|.*\.(Write(String|Byte|Rune|To)?|Encode|Set\w*Deadline)"
 )
 # Whatever these return last is an error, if they return several values.
 _STANDARD_PACKAGE = re.compile(r"(os|io|ioutil|http|sql)\.(?!LookupEnv)\w+")
@@ -236,6 +236,8 @@ def _raises(statement: Node, error: str) -> bool:
     values = syntax.returned_by(statement)
     if not values:
         return _names_its_error(function, error)
+    if error in syntax.variables_in(statement):
+        return True
     return returns_error(function) and values[-1].type != "nil"
 
 
