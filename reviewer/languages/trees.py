@@ -1,9 +1,11 @@
 """Small questions about tree-sitter trees, in any grammar."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
+
+_COMMENT = re.compile(rb"//|/\*")
 
 
 def text_of(node: Node | None) -> str:
@@ -60,3 +62,31 @@ def line_of(node: Node) -> int:
 
 def lines_of(node: Node) -> range:
     return range(line_of(node), node.end_point[0] + 2)
+
+
+def lines_in(nodes: Iterable[Node]) -> set[int]:
+    lines: set[int] = set()
+    for node in nodes:
+        lines.update(lines_of(node))
+    return lines
+
+
+def comments_by_line(root: Node) -> dict[int, Node]:
+    """Find the comments of a language that writes them as C does."""
+    comments = {}
+    for token in tokens_at(root, _COMMENT):
+        if token.type == "comment":
+            comments.update(dict.fromkeys(lines_of(token), token))
+    return comments
+
+
+def shape_of(tree: Iterable[str], local_names: set[str]) -> tuple[object, ...]:
+    """Number the local names in a walked tree, so that renaming them changes nothing."""
+    numbers: dict[str, int] = {}
+    shape: list[object] = []
+    for unit in tree:
+        if unit.startswith("Name ") and unit.removeprefix("Name ") in local_names:
+            shape.append(numbers.setdefault(unit, len(numbers)))
+        else:
+            shape.append(unit)
+    return tuple(shape)

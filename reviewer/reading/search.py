@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from reviewer.reading.reading import Reading
 
-_TEXT_SUFFIXES = "py md mdx rst txt toml cfg ini yml yaml json sh html j2 jinja* js ts pyi pyx ipynb in mk"
+_TEXT_SUFFIXES = "py md mdx rst txt toml cfg ini yml yaml json sh html j2 jinja* js ts go pyi pyx ipynb in mk"
 # Where a name or a file may be mentioned. Searching media and data too would be slow.
 TEXT_FILES = (
     *(f"*.{suffix}" for suffix in _TEXT_SUFFIXES.split()),

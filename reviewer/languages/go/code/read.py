@@ -9,11 +9,19 @@ from tree_sitter import Node
 from reviewer.languages.go import syntax
 from reviewer.languages.go.code.handlers import only_passes_error_on, read_handlers
 from reviewer.languages.go.units import names_declared_in, walk
-from reviewer.languages.trees import line_of, lines_of, nodes_in, parts, text_of, tokens_at
+from reviewer.languages.trees import (
+    comments_by_line,
+    line_of,
+    lines_in,
+    lines_of,
+    nodes_in,
+    parts,
+    shape_of,
+    text_of,
+)
 from reviewer.model.code_records import Body, DebuggerStop, Function, Handler, Remark, Step
 from reviewer.reading.version import Version
 
-_COMMENT = re.compile(rb"//|/\*")
 # The language has no error of its own for it, so the message says it.
 _UNIMPLEMENTED = re.compile(r"(?i)\b(todo|fixme|not (yet )?implemented|unimplemented|implement me|stub)\b")
 _NEW_ERRORS = ("errors.New", "fmt.Errorf")
@@ -49,10 +57,7 @@ class GoCode:
 
     @cached_property
     def unread_lines(self) -> set[int]:
-        lines: set[int] = set()
-        for error in syntax.errors_in(self._root):
-            lines.update(lines_of(error))
-        return lines
+        return lines_in(syntax.errors_in(self._root))
 
     def remark_at(self, line: int) -> Remark | None:
         comment = self._comments_by_line.get(line)
@@ -100,11 +105,7 @@ class GoCode:
 
     @cached_property
     def _comments_by_line(self) -> dict[int, Node]:
-        comments = {}
-        for token in tokens_at(self._root, _COMMENT):
-            if token.type == "comment":
-                comments.update(dict.fromkeys(lines_of(token), token))
-        return comments
+        return comments_by_line(self._root)
 
 
 def working_statements(root: Node) -> Iterator[Node]:
@@ -166,13 +167,6 @@ def _is_constant(value: Node) -> bool:
 def _body(function: Node) -> Body:
     body = syntax.field(function, "body") or function
     local_names = names_declared_in(function)
-    numbers: dict[str, int] = {}
-    shape: list[object] = []
-    for unit in walk([body]).tree:
-        if unit.startswith("Name ") and unit.removeprefix("Name ") in local_names:
-            shape.append(numbers.setdefault(unit, len(numbers)))
-        else:
-            shape.append(unit)
     written_words: set[str] = set()
     for node in nodes_in(body):
         if node.type.endswith(("identifier", "literal_content")):
@@ -184,6 +178,6 @@ def _body(function: Node) -> Body:
         end_line=lines_of(function)[-1],
         is_special=name in ("main", "init"),
         statement_count=len(list(working_statements(body))),
-        shape=tuple(shape),
+        shape=shape_of(walk([body]).tree, local_names),
         fixed_words=frozenset(written_words - local_names),
     )

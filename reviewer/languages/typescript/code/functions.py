@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from reviewer.languages.trees import line_of, lines_of, nodes_in, parts, text_of
+from reviewer.languages.trees import (
+    line_of,
+    lines_of,
+    nodes_in,
+    parts,
+    shape_of,
+    text_of,
+)
 from reviewer.languages.typescript.definitions import definition_in
 from reviewer.languages.typescript.nodes import FUNCTIONS, last_name, owner_of, shown, statements
 from reviewer.languages.typescript.walker import walk
@@ -62,13 +69,6 @@ def read_body(name: str, function: Node) -> Body:
     body = function.children[-1]
     nodes = list(nodes_in(body))
     local_names = _local_names(function)
-    numbers: dict[str, int] = {}
-    shape: list[object] = []
-    for unit in walk([body]).tree:
-        if unit.startswith("Name ") and unit.removeprefix("Name ") in local_names:
-            shape.append(numbers.setdefault(unit, len(numbers)))
-        else:
-            shape.append(unit)
     written_words: set[str] = set()
     for node in nodes:
         if node.type.endswith(("identifier", "string_fragment")):
@@ -79,7 +79,7 @@ def read_body(name: str, function: Node) -> Body:
         end_line=lines_of(function)[-1],
         is_special=name.rpartition(".")[2] == "constructor",
         statement_count=sum(map(is_statement, nodes)),
-        shape=tuple(shape),
+        shape=shape_of(walk([body]).tree, local_names),
         fixed_words=frozenset(written_words - local_names),
     )
 

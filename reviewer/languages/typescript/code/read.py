@@ -6,7 +6,17 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from reviewer.languages.trees import line_of, lines_of, nodes_in, parse_errors_in, parts, text_of, tokens_at
+from reviewer.languages.trees import (
+    comments_by_line,
+    line_of,
+    lines_in,
+    lines_of,
+    nodes_in,
+    parse_errors_in,
+    parts,
+    text_of,
+    tokens_at,
+)
 from reviewer.languages.typescript.code.functions import is_statement, read_body, read_functions
 from reviewer.languages.typescript.code.handlers import read_handlers
 from reviewer.languages.typescript.definitions import CLASSES, definition_in
@@ -15,7 +25,6 @@ from reviewer.model.code_records import Body, CodeFile, DebuggerStop, Function, 
 from reviewer.model.outline import MODULE
 from reviewer.reading.version import Version
 
-_COMMENT = re.compile(rb"//|/\*")
 _DEBUGGER = re.compile(rb"debugger")
 
 
@@ -60,10 +69,7 @@ class _TypeScriptCode:
 
     @cached_property
     def unread_lines(self) -> set[int]:
-        lines: set[int] = set()
-        for error in parse_errors_in(self._root):
-            lines.update(lines_of(error))
-        return lines
+        return lines_in(parse_errors_in(self._root))
 
     def remark_at(self, line: int) -> Remark | None:
         comment = self._comments_by_line.get(line)
@@ -105,11 +111,7 @@ class _TypeScriptCode:
 
     @cached_property
     def _comments_by_line(self) -> dict[int, Node]:
-        comments = {}
-        for token in tokens_at(self._root, _COMMENT):
-            if token.type == "comment":
-                comments.update(dict.fromkeys(lines_of(token), token))
-        return comments
+        return comments_by_line(self._root)
 
 
 def _members_of(scope: Node | None, prefix: str = "") -> Iterator[tuple[str, Node]]:
