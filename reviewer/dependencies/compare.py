@@ -45,6 +45,9 @@ def news_in(path: str, old: Declared, new: Declared, reading: Reading) -> Iterat
     for key, package in new.packages.items():
         if not is_lock_file(path) and _is_new(key, package, old, reading):
             yield News("package", package.name, package.is_for_development)
+    for key, package in new.indirect.items():
+        if _is_new(key, package, old, reading) and _is_imported(package, reading):
+            yield News("package", package.name)
     for key, package in new.packages.items():
         before = old.packages.get(key)
         if before and _is_other_major(before, package) and key not in reading.once(_known).local:
@@ -75,6 +78,13 @@ def _is_new(key: str, package: Package, old: Declared, reading: Reading) -> bool
     if key in known.local or key in old.indirect:
         return False
     return key not in (known.packages if package.is_for_development else known.at_run_time)
+
+
+def _is_imported(package: Package, reading: Reading) -> bool:
+    """`go get` lists a module as indirect, and it stays so until someone runs `go mod tidy`."""
+    quoted = (f'"{package.name}"', f'"{package.name}/')
+    files = reading.checked("implementation", "test")
+    return any(name in file.new.text for file in files for name in quoted)
 
 
 def _is_other_major(old: Package, new: Package) -> bool:

@@ -31,7 +31,7 @@ class Declared:
     local: set[str] = field(default_factory=set)
 
     # The packages that it lists only because others need them.
-    indirect: set[str] = field(default_factory=set)
+    indirect: dict[str, Package] = field(default_factory=dict)
 
     def add_source(self, address: str) -> None:
         """Keep an address without its password, and without the revision, which changes all the time."""

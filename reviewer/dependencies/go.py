@@ -18,10 +18,10 @@ def read_go_manifest(path: str, text: str) -> Declared:
     for name, version, is_indirect in module.requirements:
         key = _key_of(name)
         is_tool = any(f"{tool}/".startswith(f"{name}/") for tool in module.tools)
-        if is_indirect and not is_tool:
-            declared.indirect.add(key)
-            continue
         major = int(re.findall(r"\d+", version)[0])
+        if is_indirect and not is_tool:
+            declared.indirect[key] = Package(name, major, is_for_development=False)
+            continue
         # A project may use two major versions side by side.
         other = declared.packages.get(key)
         if other is None or major > (other.major or 0):

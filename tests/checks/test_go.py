@@ -112,6 +112,12 @@ def test_a_test_that_another_file_still_has_is_not_removed(repo):
     assert kinds(repo, {"a/cart_test.go": test, "b/cart_test.go": test}, {"a/cart_test.go": None}) == []
 
 
+def test_a_subtest_may_become_part_of_its_parent(repo):
+    before = 'package a\nfunc TestA(t *testing.T) { t.Run("b", func(t *testing.T) { checkAll(t, old) }) }\n'
+    after = "package a\nfunc TestA(t *testing.T) { checkAll(t, server) }\n"
+    assert kinds(repo, {"a_test.go": before}, {"a_test.go": after}) == []
+
+
 def function(body):
     return f"package shop\n\nfunc Pay(order Order) error {{\n{body}\nreturn nil\n}}\n"
 
@@ -141,6 +147,12 @@ CHECKED = "if err := store.Save(order); err != nil {\nreturn err\n}"
 def test_an_error_that_was_returned(repo, body, severity):
     found = kinds(repo, {"shop.go": function(CHECKED)}, {"shop.go": function(body)})
     assert found == ([("Error swallowed", severity)] if severity else [])
+
+
+@pytest.mark.parametrize(("name", "severity"), [("Cancel", "low"), ("Finish", "medium")])
+def test_clean_up_that_returns_nothing_may_drop_an_error(repo, name, severity):
+    source = f"package shop\nfunc (s *Stream) {name}() {{ _ = s.chat.DeleteMessage(s.id) }}\n"
+    assert kinds(repo, {}, {"shop.go": source}) == [("Error swallowed", severity)]
 
 
 def test_a_function_that_no_longer_fails_needs_no_check(repo):
@@ -187,6 +199,15 @@ require (
 def test_news_in_go_mod(findings, after, message):
     found = findings("dependency-changed", {"go.mod": MODULE.encode()}, {"go.mod": after.encode()})
     assert [finding.message for finding in found] == ([message] if message else [])
+
+
+def test_a_module_that_is_imported_is_new_though_it_is_listed_as_indirect(findings):
+    after = {
+        "go.mod": MODULE + "require a.io/b v1.0.0 // indirect\n",
+        "a.go": 'package a\nimport "a.io/b/c"\n',
+    }
+    [finding] = findings("dependency-changed", {"go.mod": MODULE}, after)
+    assert finding.message == "Adds `a.io/b`."
 
 
 def test_a_go_mod_that_does_not_parse_is_listed(repo):

@@ -13,14 +13,11 @@ from reviewer.languages.go import syntax
 from reviewer.languages.go.code import handlers
 from reviewer.languages.go.code.read import GoCode
 from reviewer.languages.trees import line_of, nodes_in
-from reviewer.matching import words
 from reviewer.model.hit import Hit
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.reading.source import SourceFile
 from reviewer.reading.version import Version
-
-_CLEAN_UP = {"close", "remove", "stop", "kill", "rollback", "shutdown", "cleanup"}
 
 
 class _Calls(NamedTuple):
@@ -77,10 +74,9 @@ def _no_longer_fails(call: Node, reading: Reading) -> bool:
 
 def _hit(file: SourceFile, call: Node) -> Hit:
     owner = syntax.owner_of(call)
-    is_clean_up = not _CLEAN_UP.isdisjoint(words(syntax.last_name(call))[:1])
     return Hit(
         check="error-swallowed",
-        severity="low" if is_clean_up else "medium",
+        severity="low" if handlers.is_clean_up(syntax.last_name(call)) else "medium",
         path=file.path,
         line=line_of(call),
         title="Error swallowed",

@@ -23,6 +23,7 @@ _TO_A_STREAM = re.compile(
 # Whatever these return last is an error, if they return several values.
 _STANDARD_PACKAGE = re.compile(r"(os|io|ioutil|http|sql)\.(?!LookupEnv)\w+")
 _FORMATTING = re.compile(r"(?i)(print|error|warn|warning|fatal|panic|debug|info|trace|log)(f|ln|w|context)")
+_CLEAN_UP = re.compile(r"(?i)close|remove(all)?|stop|kill|cancel|rollback|shutdown|cleanup")
 _MAKES_ERROR = ("fmt.Errorf", "errors.")
 
 
@@ -146,16 +147,24 @@ def _breaks_off_loop(fork: Node, steps: Sequence[Node]) -> bool:
 
 
 def _handler(node: Node, label: str, attempt: Attempt, response: Response, end_line: int) -> Handler:
+    owner = syntax.owner_of(node)
+    is_in_background = any(outer.type == "go_statement" for outer in ancestors(node))
+    # A `Close` or a `Cancel` that returns nothing does what it can.
+    is_best_effort = is_clean_up(owner.rpartition(".")[2]) and not field(_function_around(node), "result")
     return Handler(
-        owner=syntax.owner_of(node),
+        owner=owner,
         line=line_of(node),
         end_line=end_line,
         label=label,
         attempt=attempt,
         response=response,
         is_unwinding=is_unwinding(node),
-        is_fire_and_forget=any(outer.type == "go_statement" for outer in ancestors(node)),
+        is_fire_and_forget=is_in_background or is_best_effort,
     )
+
+
+def is_clean_up(name: str) -> bool:
+    return _CLEAN_UP.fullmatch(name) is not None
 
 
 def is_unwinding(node: Node) -> bool:

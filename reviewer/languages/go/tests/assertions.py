@@ -199,7 +199,11 @@ class Scope:
             return [demand or _opaque(name, given)]
         if not has_handle or name == "New" or self.names.fails(call):
             return []
-        return [_opaque(name, given)] if is_testify or _ASSERTING_HELPER.search(name) else []
+        if is_testify:
+            return [_opaque(name, given)]
+        # A helper is mostly given the test's variables, whose names say nothing of what it demands.
+        values = [node for node in given if node.type != "identifier"]
+        return [_opaque(name, values)] if _ASSERTING_HELPER.search(name) else []
 
     def _guard_of(self, assertion: Node) -> Guard | None:
         """Describe the innermost `if` around an assertion."""
