@@ -124,6 +124,12 @@ def test_a_test_that_ends_its_process_fails_and_the_rest_is_in_doubt(review_of, 
     assert "More may fail: the tests of `shop/cart` broke off." in tests.notes
 
 
+def test_a_test_that_is_only_cut_short_has_not_failed(review_of):
+    slow = suite("func TestSlow(t *testing.T) { time.Sleep(time.Hour) }", imports='import "time"')
+    tests = review_of({"cart/slow_test.go": slow}, {"reviewer.toml": "test_timeout = 4\n"}).tests
+    assert (tests.status, tests.reason) == ("unconfirmed", "time ran out after 4 s")
+
+
 def test_a_module_that_cannot_be_downloaded_is_the_environment_s(review_of):
     checksum = "h1:" + "A" * 43 + "="
     after = {

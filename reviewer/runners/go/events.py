@@ -50,8 +50,9 @@ class _Run:
 
 
 class Events:
-    def __init__(self, place: Workspace) -> None:
+    def __init__(self, place: Workspace, *, was_stopped: bool) -> None:
         self._place = place
+        self._was_stopped = was_stopped
         # By package and test. A package's own run has the empty name.
         self._runs: dict[str, dict[str, _Run]] = defaultdict(lambda: defaultdict(_Run))
         # What is not JSON stands under the empty name.
@@ -86,6 +87,9 @@ class Events:
         """Add a package's results. `expected` are the functions to run; `files` were asked for by name."""
         tests = dict(self._runs[package.name])
         whole = tests.pop("", _Run())
+        if self._was_stopped and whole.last_action == "fail":
+            # Our own interrupt may be what failed its build or its process.
+            whole = _Run()
         if whole.failed_build or re.search(r"\[(build|setup) failed]", "".join(whole.output)):
             self._add_build_failure(record, package, self._builds[whole.failed_build].text, files)
             return

@@ -73,7 +73,7 @@ def _test(
     ended = place.run(command, seconds)
 
     record = Record(ended=ended)
-    events = Events(place)
+    events = Events(place, was_stopped=ended.stopped is not None)
     for package, functions, files in chosen:
         events.add_to(record, package, functions, files)
     if ended.stopped:

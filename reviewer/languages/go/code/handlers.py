@@ -16,9 +16,9 @@ _PROBE = re.compile(
     r"os\.(L?[sS]tat|Getwd|User\w+Dir|Hostname|Executable|Readlink)|exec\.LookPath|strconv\.\w+"
     r"|(time|url|mail|netip)\.Parse\w*|regexp\.\w+|(json|yaml)\.(Unm|M)arshal\w*|filepath\.\w+|recover"
 )
-# They write to a buffer, a terminal or a connection, where a failure has nowhere to be told.
+# They write to a buffer, a terminal, the clipboard or a connection, where a failure has nowhere to be told.
 _TO_A_STREAM = re.compile(
-    r"fmt\.F?[pP]rint\w*|io\.(WriteString|Copy)|.*\.(Write(String|Byte|Rune|To)?|Encode|Set\w*Deadline)"
+    r"(fmt\.F?[pP]rint|clipboard\.Write)\w*|io\.(WriteString|Copy)|.*\.(Write(String|Byte|Rune|To)?|Encode|Set\w*Deadline)"
 )
 # Whatever these return last is an error, if they return several values.
 _STANDARD_PACKAGE = re.compile(r"(os|io|ioutil|http|sql)\.(?!LookupEnv)\w+")
@@ -169,6 +169,8 @@ def is_clean_up(name: str) -> bool:
 
 def is_unwinding(node: Node) -> bool:
     """Whether code is deferred, or runs while another error is dealt with."""
+    if _ends_in_failure(node):
+        return True
     for outer in ancestors(node):
         if outer.type == "defer_statement":
             return True
@@ -176,6 +178,18 @@ def is_unwinding(node: Node) -> bool:
         if fork and outer == field(fork, "consequence") and _checked_error(fork):
             return True
     return False
+
+
+def _ends_in_failure(node: Node) -> bool:
+    """Whether the branch that holds a statement goes on to return an error."""
+    steps = next((outer for outer in ancestors(node) if outer.type == "statement_list"), None)
+    holder = steps and steps.parent and steps.parent.parent
+    if holder is None or holder.type != "if_statement":
+        return False
+    values = syntax.returned_by(parts(steps)[-1])
+    if not values:
+        return False
+    return syntax.is_error_name(values[-1]) or syntax.callee(values[-1]).startswith(_MAKES_ERROR)
 
 
 def _name(call: Node) -> str:

@@ -24,6 +24,8 @@ from reviewer.reading.version import Version
 
 # The language has no error of its own for it, so the message says it.
 _UNIMPLEMENTED = re.compile(r"(?i)\b(todo|fixme|not (yet )?implemented|unimplemented|implement me|stub)\b")
+# What follows it, as in `//nolint:errcheck // The next run retries`, is a comment of its own.
+_LINTER_DIRECTIVE = re.compile(r"^nolint\S*\s*//\s*")
 _NEW_ERRORS = ("errors.New", "fmt.Errorf")
 _WORD = re.compile(r"\w+", re.ASCII)
 
@@ -64,11 +66,15 @@ class GoCode:
         if comment is None:
             return None
         written = text_of(comment).split("\n")[line - line_of(comment)]
-        content = written.strip("/* \t")
+        text = written.strip("/* \t")
         code_before = self._version.lines[line - 1].rpartition(written)[0] if written else ""
         owner = syntax.owner_of(_documented_by(comment))
         return Remark(
-            owner=owner, text=content, content=content, is_comment=True, code_before=code_before.strip()
+            owner=owner,
+            text=text,
+            content=_LINTER_DIRECTIVE.sub("", text),
+            is_comment=True,
+            code_before=code_before.strip(),
         )
 
     def body_at(self, line: int) -> Body | None:
