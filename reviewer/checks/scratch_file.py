@@ -97,7 +97,8 @@ def _grade_name(path: str, file: SourceFile, reading: Reading) -> Severity | Non
         return "low" if may_be_test_data else "medium"
     if _WORK_FOLDER.match(path) and not place.name.startswith(".git"):
         return "low" if place.parts[0] in reading.change.base else "medium"
-    if file.language and file.role != "test" and _is_copy(place, reading):
+    must_be_named = file.language and not file.language.conventions.builds_whole_folders
+    if must_be_named and file.role != "test" and _is_copy(place, reading):
         return "medium"
     if _is_note(place):
         if is_at_root:

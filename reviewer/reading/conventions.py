@@ -49,5 +49,7 @@ class Conventions(NamedTuple):
     collection_file: re.Pattern[str] = _NO_PATH
     # The file that makes its folder a package, all of which ships.
     package_file: str | None = None
+    # Whether every file of a folder is built, so that nothing has to name one.
+    builds_whole_folders: bool = False
     # Without it, names alone decide.
     wiring: Wiring | None = None

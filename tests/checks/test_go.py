@@ -75,6 +75,7 @@ def kinds(repo, before, after):
         ("assert.Equal(t, row", "t.SkipNow()\nassert.Equal(t, row", SWITCHED_OFF),
         ("s.Require()", "s.T().Skip()\ns.Require()", SWITCHED_OFF),
         ("found, err :=", "if testing.Short() { t.Skip() }\nfound, err :=", None),
+        ("if found.ID", 'if found.Short { t.Skip("not on this platform") }\nif found.ID', None),
         ('{"two", 2},', "", ("Test cases removed", "medium")),
         ("func TestStore", "func testStore", ("Test removed", "high")),
         ("    // Output: hello\n", "", ("Test removed", "medium")),
@@ -118,6 +119,12 @@ def test_a_subtest_may_become_part_of_its_parent(repo):
     assert kinds(repo, {"a_test.go": before}, {"a_test.go": after}) == []
 
 
+def test_a_file_named_like_a_copy_is_part_of_its_package(repo):
+    assert (
+        kinds(repo, {"drive.go": "package a"}, {"drive_copy.go": "package a\nfunc Copy() { send() }"}) == []
+    )
+
+
 def function(body):
     return f"package shop\n\nfunc Pay(order Order) error {{\n{body}\nreturn nil\n}}\n"
 
@@ -145,7 +152,8 @@ CHECKED = "if err := store.Save(order); err != nil {\nreturn err\n}"
         ("defer func() { _ = store.Save(order) }()", None),
         ("_, _ = out.Write(order.Bytes)", None),
         ('name, _ := strings.CutPrefix(order.Name, "a")', None),
-        ("data, _ := os.ReadFile(order.Name)", "low"),
+        ("id, _ := store.Save(order)", "medium"),
+        ("_ = store.Archive(order)", "low"),
     ],
 )
 def test_an_error_that_was_returned(repo, body, severity):
@@ -155,7 +163,8 @@ def test_an_error_that_was_returned(repo, body, severity):
 
 @pytest.mark.parametrize(("name", "severity"), [("Cancel", "low"), ("Finish", "medium")])
 def test_clean_up_that_returns_nothing_may_drop_an_error(repo, name, severity):
-    source = f"package shop\nfunc (s *Stream) {name}() {{ _ = s.chat.DeleteMessage(s.id) }}\n"
+    body = "if err := s.chat.DeleteMessage(s.id); err != nil { return }"
+    source = f"package shop\nfunc (s *Stream) {name}() {{ {body} }}\n"
     assert kinds(repo, {}, {"shop.go": source}) == [("Error swallowed", severity)]
 
 

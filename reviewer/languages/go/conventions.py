@@ -57,5 +57,6 @@ def is_passed_over(path: str) -> bool:
 CONVENTIONS = Conventions(
     test_file=re.compile(r"_test\.go$"),
     generated_file=re.compile(r"(^|/)zz_generated[^/]*$|([._]gen|\.pb\.\w+|\.sql|_templ)\.go$"),
+    builds_whole_folders=True,
     wiring=Wiring((), _uses, _resolve, _holds_tests, _IN_DOCS_FOLDER, _library),
 )

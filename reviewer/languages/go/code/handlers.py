@@ -1,4 +1,4 @@
-"""`if err != nil`, and errors that are assigned to `_`, as records."""
+"""Each `if err != nil`, as a record."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,26 +14,22 @@ from reviewer.model.code_records import Attempt, Handler, Response
 # Their error is the answer to a question.
 _PROBE = re.compile(
     r"os\.(L?[sS]tat|Getwd|User\w+Dir|Hostname|Executable|Readlink)|exec\.LookPath|strconv\.\w+"
-    r"|(time|url|mail|netip)\.Parse\w*|regexp\.\w+|(json|yaml)\.(Unm|M)arshal\w*|filepath\.\w+|recover"
+    r"|(time|url|mail|netip)\.Parse\w*|regexp\.\w+|(json|yaml)\.(Unm|M)arshal\w*|filepath\.\w+"
 )
 # They write to a buffer, a terminal, the clipboard or a connection, where a failure has nowhere to be told.
 _TO_A_STREAM = re.compile(
     r"(fmt\.F?[pP]rint|clipboard\.Write)\w*|io\.(WriteString|Copy)|.*\.(Write(String|Byte|Rune|To)?|Encode|Set\w*Deadline)"
 )
-# Whatever these return last is an error, if they return several values.
-_STANDARD_PACKAGE = re.compile(r"(os|io|ioutil|http|sql)\.(?!LookupEnv)\w+")
 _FORMATTING = re.compile(r"(?i)(print|error|warn|warning|fatal|panic|debug|info|trace|log)(f|ln|w|context)")
 _CLEAN_UP = re.compile(r"(?i)close|remove(all)?|stop|kill|cancel|rollback|shutdown|cleanup")
 _MAKES_ERROR = ("fmt.Errorf", "errors.")
 
 
-def read_handlers(root: Node, declarations: Sequence[Node]) -> Iterator[Handler]:
+def read_handlers(declarations: Sequence[Node]) -> Iterator[Handler]:
     for declaration in declarations:
         for node in nodes_in(declaration):
             if node.type == "if_statement":
                 yield from _checked(node)
-            elif node.type in syntax.ASSIGNMENTS:
-                yield from _discarded(node, root)
 
 
 def _checked_error(fork: Node) -> str:
@@ -80,29 +76,20 @@ def _checked(fork: Node) -> Iterator[Handler]:
     if not leaves and _is_read_later(error, fork):
         return
     attempt = _attempt(assignment, call, has_loop=_breaks_off_loop(fork, steps))
-    yield _handler(fork, f"`if {error} != nil`", attempt, _response(block, error), lines_of(block)[-1])
-
-
-def _discarded(assignment: Node, root: Node) -> Iterator[Handler]:
-    call = assigned_call(assignment)
-    if call is None:
-        return
-    targets = [text_of(target) for target in targets_of(assignment)]
-    if targets[-1] != "_":
-        return
-    # With a value that is kept, the last one may as well be a flag or a length.
-    if set(targets) == {"_"} or _is_known_to_fail(call, root):
-        yield _handler(assignment, "`_`", _attempt(assignment, call), Response(), lines_of(assignment)[-1])
-
-
-def _is_known_to_fail(call: Node, root: Node) -> bool:
-    """Whether the standard library, or another line of the file, shows that a call returns an error."""
-    if _STANDARD_PACKAGE.fullmatch(syntax.callee(call)):
-        return True
-    name = re.escape(syntax.last_name(call))
-    declared = rf"^func (\(.*?\) )?{name}\(.*\berror\) \{{"
-    checked = rf", err :?= {re.escape(syntax.callee(call))}\("
-    return re.search(f"{declared}|{checked}", text_of(root), re.MULTILINE) is not None
+    owner = syntax.owner_of(fork)
+    is_in_background = any(outer.type == "go_statement" for outer in ancestors(fork))
+    # A `Close` or a `Cancel` that returns nothing does what it can.
+    is_best_effort = is_clean_up(owner.rpartition(".")[2]) and not field(_function_around(fork), "result")
+    yield Handler(
+        owner=owner,
+        line=line_of(fork),
+        end_line=lines_of(block)[-1],
+        label=f"`if {error} != nil`",
+        attempt=attempt,
+        response=_response(block, error),
+        is_unwinding=is_unwinding(fork),
+        is_fire_and_forget=is_in_background or is_best_effort,
+    )
 
 
 def _statement_before(statement: Node) -> Node | None:
@@ -146,23 +133,6 @@ def _breaks_off_loop(fork: Node, steps: Sequence[Node]) -> bool:
     return False
 
 
-def _handler(node: Node, label: str, attempt: Attempt, response: Response, end_line: int) -> Handler:
-    owner = syntax.owner_of(node)
-    is_in_background = any(outer.type == "go_statement" for outer in ancestors(node))
-    # A `Close` or a `Cancel` that returns nothing does what it can.
-    is_best_effort = is_clean_up(owner.rpartition(".")[2]) and not field(_function_around(node), "result")
-    return Handler(
-        owner=owner,
-        line=line_of(node),
-        end_line=end_line,
-        label=label,
-        attempt=attempt,
-        response=response,
-        is_unwinding=is_unwinding(node),
-        is_fire_and_forget=is_in_background or is_best_effort,
-    )
-
-
 def is_clean_up(name: str) -> bool:
     return _CLEAN_UP.fullmatch(name) is not None
 
@@ -203,8 +173,8 @@ def _name(call: Node) -> str:
     return name[0].lower() + name[1:]
 
 
-def may_fail_freely(call: Node) -> bool:
-    return any(pattern.fullmatch(syntax.callee(call)) for pattern in (_PROBE, _TO_A_STREAM))
+def writes_to_stream(call: Node) -> bool:
+    return _TO_A_STREAM.fullmatch(syntax.callee(call)) is not None
 
 
 def _waits_after_kill(assignment: Node, call: Node) -> bool:
@@ -225,7 +195,7 @@ def _attempt(assignment: Node, call: Node, *, has_loop: bool = False) -> Attempt
         main_calls=("kill", "wait") if _waits_after_kill(assignment, call) else (_name(call),),
         actions=() if keeps_a_value else (_name(call),),
         has_loop=has_loop,
-        probing="all" if may_fail_freely(call) else "none",
+        probing="all" if _PROBE.fullmatch(syntax.callee(call)) or writes_to_stream(call) else "none",
     )
 
 

@@ -40,7 +40,7 @@ class GoCode:
 
     @cached_property
     def handlers(self) -> list[Handler]:
-        return list(read_handlers(self._root, self.changed_declarations))
+        return list(read_handlers(self.changed_declarations))
 
     @cached_property
     def functions(self) -> list[Function]:
@@ -86,7 +86,7 @@ class GoCode:
         return None
 
     def count_statements(self, first_line: int, last_line: int) -> int:
-        return sum(first_line <= line_of(statement) <= last_line for statement in self._working_statements)
+        return sum(first_line <= line_of(statement) <= last_line for statement in self._counted_statements)
 
     @cached_property
     def changed_declarations(self) -> list[Node]:
@@ -106,8 +106,8 @@ class GoCode:
         return [node for node in self.changed_declarations if node.type in syntax.DECLARED_FUNCTIONS]
 
     @cached_property
-    def _working_statements(self) -> list[Node]:
-        return list(working_statements(self._root))
+    def _counted_statements(self) -> list[Node]:
+        return _counted_in(self._root)
 
     @cached_property
     def _comments_by_line(self) -> dict[int, Node]:
@@ -124,6 +124,15 @@ def working_statements(root: Node) -> Iterator[Node]:
                 continue
         if statement not in passing_on:
             yield statement
+
+
+def _counted_in(root: Node) -> list[Node]:
+    """List the statements that make a copy long. An `if` and the `return` that it guards are one."""
+    counted = []
+    for statement in working_statements(root):
+        if statement.type != "return_statement" or len(parts(statement.parent)) > 1:
+            counted.append(statement)
+    return counted
 
 
 def _documented_by(comment: Node) -> Node:
@@ -183,7 +192,7 @@ def _body(function: Node) -> Body:
         line=line_of(function),
         end_line=lines_of(function)[-1],
         is_special=name in ("main", "init"),
-        statement_count=len(list(working_statements(body))),
+        statement_count=len(_counted_in(body)),
         shape=shape_of(walk([body]).tree, local_names),
         fixed_words=frozenset(written_words - local_names),
     )

@@ -33,7 +33,7 @@ def _conditional(fork: Node, scope: Scope) -> Iterator[Skip]:
     # After an assertion, a `return` mostly keeps the rest from a nil pointer.
     if not scope.asserted_variables(0, fork.end_byte):
         exits += [step for step in steps if step.type == "return_statement"]
-    if not exits:
+    if not exits or "platform" in text_of(exits[0]):
         return
     condition = checked_by(fork)
     written = "".join(text_of(condition).split())
