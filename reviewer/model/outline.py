@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 # Raise this whenever a count could change: it keys the baseline cache.
-METRIC_VERSION = 3
+METRIC_VERSION = 4
 MODULE = "<module>"
 END_BLOCK = "EndBlock"
 
