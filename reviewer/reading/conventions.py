@@ -42,12 +42,14 @@ class Wiring(NamedTuple):
 class Conventions(NamedTuple):
     """Each pattern is searched for in the paths of this language's source files."""
 
-    test_file: re.Pattern[str]
+    test_file: re.Pattern[str] = _NO_PATH
     generated_file: re.Pattern[str] = _NO_PATH
     config_file: re.Pattern[str] = _NO_PATH
     # The files that tell a runner which tests to collect. It is searched for in every path.
     collection_file: re.Pattern[str] = _NO_PATH
     # The file that makes its folder a package, all of which ships.
     package_file: str | None = None
+    # Whether every file of a folder is built, so that nothing has to name one.
+    builds_whole_folders: bool = False
     # Without it, names alone decide.
     wiring: Wiring | None = None

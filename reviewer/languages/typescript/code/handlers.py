@@ -6,23 +6,17 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from reviewer.languages.trees import ancestors, line_of, lines_of, nodes_in, parts, text_of, tokens_at
 from reviewer.languages.typescript.nodes import (
     FUNCTIONS,
     LOOPS,
-    ancestors,
     arguments,
     key_of,
     last_name,
-    line_of,
-    lines_of,
-    nodes_in,
     owner_of,
-    parts,
     shown,
     statements,
-    tokens_at,
 )
-from reviewer.languages.typescript.parse import text_of
 from reviewer.model.code_records import Attempt, Handler, Response
 from reviewer.model.outline import MODULE
 
@@ -33,6 +27,7 @@ _PROBE = re.compile(
     r"|\.json\(\)|(local|session)Storage"
 )
 _CALLS = ("call_expression", "new_expression")
+_VARIABLES = ("identifier", "member_expression", "this")
 _RESULT_KEEPERS = ("return_statement", "variable_declarator", "assignment_expression")
 # These hand on the value of what stands in them.
 _WRAPPERS = ("await_expression", "parenthesized_expression", "as_expression", "unary_expression")
@@ -143,6 +138,7 @@ def _response(handler: Node) -> Response:
         error_uses=tuple(_calls_around(use, handler) for use in error_uses),
         assigns=any(node.type == "assignment_expression" for node in nodes),
         returns_value=returned is not None,
+        returns_variable=returned is not None and returned.type in _VARIABLES,
         returned_call=_name_of(returned) if returned and returned.type in _CALLS else "",
         fallback="" if last_name(last) else shown(last),
     )
