@@ -46,6 +46,10 @@ QUIET = {
         {},
         view("export class Late extends Error {}\nexport class Tick extends CustomEvent {}\n"),
     ),
+    "await before a bracket": (
+        {},
+        view("export async function f(g) { await (g)(); await [g].map(g)[0] }\n", "js"),
+    ),
     "there before": (view(CALL), view("export const a = 1\n" + CALL)),
     "globals": ({}, view("export const a = [fetch, process.env, Buffer, new PaymentRequest(), __DEV__]\n")),
     "a global that a package exports too": (

@@ -7,7 +7,7 @@ _LANGUAGE = """
     encodeURI encodeURIComponent escape unescape NaN Infinity Object Function Boolean Symbol Number BigInt
     Math Date String RegExp Array Map Set WeakMap WeakSet WeakRef ArrayBuffer SharedArrayBuffer DataView
     Atomics JSON Promise Proxy Reflect Intl Iterator Temporal WebAssembly FinalizationRegistry
-    DisposableStack AsyncDisposableStack
+    DisposableStack AsyncDisposableStack await yield
 """
 _TYPES = """
     any bigint const intrinsic never null object unknown Partial Required Readonly Record Pick Omit Exclude
