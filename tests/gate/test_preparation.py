@@ -168,6 +168,18 @@ def test_a_new_test_that_needs_an_ignored_file_is_unconfirmed_with_the_setting(r
     assert SECRET not in repr(review)
 
 
+def test_a_cache_that_ignores_itself_is_no_file_that_tests_need(repo):
+    repo.change(PASSES, {"test_new.py": "def test_new(): open('docs/README.md')"})
+    repo.write(
+        {
+            ".pytest_cache/.gitignore": "*",
+            ".pytest_cache/README.md": "",
+            "reviewer.toml": "rerun_failures = false",
+        }
+    )
+    assert repo.review(history=False).tests.status == "failed"
+
+
 @pytest.mark.parametrize("file", ["test_key.py", "conftest.py"])
 @pytest.mark.parametrize("options", [{}, {"test_command": "python -m pytest -q"}], ids=["pytest", "command"])
 def test_an_old_need_for_an_ignored_file_is_named_and_copy_meets_it(repo, file, options):
