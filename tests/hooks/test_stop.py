@@ -34,6 +34,17 @@ def test_it_is_sent_back_for_a_failure_and_for_skipping_the_test_and_may_stop_on
     assert desk.whole_runs == 1
 
 
+def test_a_file_named_after_the_changed_code_runs_before_the_whole_suite(fresh):
+    rows = (
+        "def _convert_rows(rows):\n    return rows[1:]\n\ndef load(rows):\n    return _convert_rows(rows)\n"
+    )
+    test = "import store\n\ndef test_header():\n    assert store.load([0, 1]) == [1]\n"
+    fresh.commit({"store.py": rows, "test_zip_convert.py": test})
+    fresh.event("start")
+    assert "test_zip_convert.py::test_header" in fresh.stop({"store.py": rows.replace("1:", "2:")})["reason"]
+    assert fresh.whole_runs == 0
+
+
 def test_skipping_a_failing_test_of_its_own_sends_it_back_too(desk):
     own = TEST.replace("== 6", "== 7")
     assert "test_new.py::test_double" in desk.stop({"test_new.py": own})["reason"]
