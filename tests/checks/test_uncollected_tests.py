@@ -105,10 +105,9 @@ def collected_by_pytest(repo, revision):
 
 
 @pytest.mark.parametrize(("before", "after", "place"), PYTEST.values(), ids=PYTEST)
-def test_agrees_with_pytest(findings, repo, monkeypatch, before, after, place):
+def test_agrees_with_pytest(findings, repo, before, after, place):
     found = findings("test-removed", PYTHON | before, after)
     assert [finding.path for finding in found] == ([place] if place else [])
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     assert (collected_by_pytest(repo, "feature") < collected_by_pytest(repo, "main")) == bool(place)
 
 

@@ -10,9 +10,7 @@ PASSING = {"app.py": "def f(): return 1\n", "test_a.py": "import app\ndef test_f
 
 
 @pytest.fixture
-def doctor(repo, monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-
+def doctor(repo):
     def doctor(*arguments):
         result = repo.cli("doctor", "--python", sys.executable, *arguments)
         return result.exit_code, result.stdout

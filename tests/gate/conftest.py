@@ -5,12 +5,6 @@ from pathlib import Path
 import pytest
 
 
-@pytest.fixture(autouse=True)
-def quick_start(monkeypatch):
-    """The pytest under test has no use for this suite's plugins, which are slow to load."""
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-
-
 @pytest.fixture
 def make_environment():
     def make(folder, with_pytest=True):
