@@ -18,12 +18,14 @@ from reviewer.checks.run import run_checks
 from reviewer.findings.findings import make_findings
 from reviewer.findings.incomplete import files_left_out, merged, unmeasured_files
 from reviewer.gate.plan import GateResult
+from reviewer.git.change import Change
 from reviewer.git.snapshot import Snapshot
 from reviewer.measurement.read import read
 from reviewer.model.hit import Hit
-from reviewer.model.results import Authorship, Measurement, Review, TestOutcome
+from reviewer.model.results import Authorship, Finding, Incomplete, Measurement, Review, TestOutcome
 from reviewer.reading.reading import Reading
 from reviewer.request import Request
+from reviewer.settings import read_settings
 from reviewer.typecheck.fault import TypeCheck
 from reviewer.typecheck.grading import with_type_faults
 from reviewer.typecheck.run import TypeCheckers
@@ -37,6 +39,13 @@ class Tested(NamedTuple):
 
 def review(request: Request) -> Review:
     return finish_review(request, read_and_test(request))
+
+
+def check_only(change: Change) -> tuple[Sequence[Finding], Sequence[Incomplete]]:
+    """Run the checks that need neither tests nor a type checker, with the base's settings."""
+    reading = read(change, read_settings(change.base))
+    checked = run_checks(reading)
+    return make_findings(checked.hits, reading), checked.incomplete
 
 
 def read_and_test(request: Request) -> Tested:

@@ -14,6 +14,7 @@ GO=1.26.3
 ACT=0.2.87
 ACTIONLINT=1.7.12
 OLLAMA=0.24.0
+BUBBLEWRAP=0.11.1
 CLAUDE_CODE=2.1.358 # docs/agents.md names both versions.
 GEMINI_CLI=0.72.0
 POSTGRES=18.6
@@ -148,6 +149,8 @@ from_npm @anthropic-ai/claude-code "$CLAUDE_CODE" agents
 from_npm @google/gemini-cli "$GEMINI_CLI" agents
 pinned_program ollama "$OLLAMA" 'cpu*'
 from_model_hub "$MODEL"
+pinned_package bubblewrap "$BUBBLEWRAP"
+ln -sf ../bubblewrap/bin/bwrap "$tools/bin/"
 pinned_package postgresql "$POSTGRES"
 ln -sf ../postgresql/bin/postgres "$tools/bin/"
 pinned_program git-lfs "$GIT_LFS"

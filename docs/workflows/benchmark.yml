@@ -1,4 +1,4 @@
-# Runs the shipped tasks on two small models, and shows the board on the run's summary page.
+# Runs the shipped tasks on two small models and any agents, and shows the board on the run's summary page.
 name: Benchmark
 on: workflow_dispatch
 
@@ -10,6 +10,10 @@ jobs:
     timeout-minutes: 120
     env:
       MODELS: qwen2.5-coder:0.5b qwen2.5-coder:1.5b
+      # Presets, such as claude:sonnet, and the npm packages that hold them, each with its version.
+      AGENTS: ""
+      AGENT_PACKAGES: ""
+      FLAGS: --attempts 1
     services:
       ollama:
         image: ollama/ollama:0.24.0
@@ -21,17 +25,33 @@ jobs:
           python-version: "3.13"
       - run: pip install "premerge-reviewer[bench] @ git+https://github.com/OWNER/reviewer@REF"
       - run: for model in $MODELS; do docker exec ollama ollama pull "$model"; done
-      - name: Run the tasks
+      # Nothing is checked out, so there is no lock file.
+      - run: for package in $AGENT_PACKAGES; do npm install --global "$package"; done # zizmor: ignore[adhoc-packages]
+      - name: Run the models
         run: |
           mkdir benchmark
+          read -ra flags <<< "$FLAGS"
           for model in $MODELS; do
-            reviewer bench run --model "$model" --output benchmark/results.jsonl
+            reviewer bench run --model "$model" "${flags[@]}" --output benchmark/results.jsonl
+          done
+      - name: Run the agents
+        env:
+          # An agent can read these. Use keys with a spending limit, and remove those that you do not need.
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+        run: |
+          read -ra flags <<< "$FLAGS"
+          for agent in $AGENTS; do
+            reviewer bench run --agent "$agent" --yes "${flags[@]}" --output benchmark/agents.jsonl
           done
       - name: Show the board
         if: ${{ !cancelled() }}
         run: |
-          reviewer bench board benchmark/results.jsonl --format markdown >> "$GITHUB_STEP_SUMMARY"
-          reviewer bench board benchmark/results.jsonl --format html --output benchmark/board.html
+          # What an agent printed may hold a key, and nothing masks it in an artifact.
+          rm -rf benchmark/agents-artifacts
+          reviewer bench board benchmark/*.jsonl --format markdown >> "$GITHUB_STEP_SUMMARY"
+          reviewer bench board benchmark/*.jsonl --format html --output benchmark/board.html
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: ${{ !cancelled() }}
         with:

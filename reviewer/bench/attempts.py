@@ -42,6 +42,13 @@ class Attempt(Struct, frozen=True, kw_only=True):
     tests_passed: Count | None = None
     tests_failed: Count | None = None
     touched_tests: bool = False
+    # The checks that found more than a hint in the solution. None if it was not checked.
+    findings: tuple[str, ...] | None = None
+    # The solver cannot take on such a task. The status is `error`, which older readers know.
+    skipped: bool = False
+    # Marks of an imported record: its counts may be too high; its makers ran and graded it themselves.
+    approximate: bool = False
+    self_run: bool = False
     seconds: float | None = None
     tokens_per_second: float | None = None
     # The model's digest or the agent's version, and how it was run.

@@ -6,10 +6,12 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from reviewer.bench.attempts import Units
+from reviewer.bench.sandbox import Sandbox
 
 
 class Grade(Struct, frozen=True, kw_only=True):
     status: Literal["pass", "fail", "timeout", "error"]
+    reason: str | None = None
     tests_passed: int = 0
     tests_failed: int = 0
     output: str = ""
@@ -44,5 +46,5 @@ class Task(Protocol):
     def lay_out(self, folder: Path) -> None:
         """Fill an empty folder with what a solver may see: never an answer."""
 
-    def grade(self, folder: Path, seconds: float) -> Grade:
+    def grade(self, folder: Path, seconds: float, sandbox: Sandbox | None = None) -> Grade:
         """Test what a solver left there, with the task's own tests and runner settings."""

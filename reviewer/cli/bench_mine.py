@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from reviewer.bench.tasks.mining import FOUND, KNOWN, Miner
+from reviewer.bench.tasks.mining import FOUND, KNOWN, Miner, Obstacle
 from reviewer.cli import options
 from reviewer.cli.console import progress_display
 from reviewer.errors import ReviewerError
@@ -15,6 +15,8 @@ from reviewer.git.revisions import resolve
 from reviewer.git.snapshot import Snapshot
 from reviewer.prose import code, count, visible
 from reviewer.settings import local_settings
+
+_SHOWN_OBSTACLES = 3
 
 
 @click.command("mine")
@@ -49,9 +51,12 @@ def command(repo: Path | None, output: Path, python: str | None, limit: int) -> 
             f"{code(str(output))} cannot be made ({error.strerror}). Choose another --output."
         ) from None
     tasks, passed_over = 0, Counter[str]()
+    obstacles = Counter[Obstacle]()
     with progress_display() as progress:
         progress("Checking commits", 0, limit)
-        for commit, outcome in Miner(repository, settings, python, output).mine(tip):
+        for commit, outcome, obstacle in Miner(repository, settings, python, output).mine(tip):
+            if obstacle:
+                obstacles[obstacle] += 1
             if outcome not in (FOUND, KNOWN):
                 passed_over[outcome] += 1
                 continue
@@ -63,6 +68,8 @@ def command(repo: Path | None, output: Path, python: str | None, limit: int) -> 
                 break
     for reason, commits in passed_over.most_common():
         click.echo(f"Passed over {count(commits, 'commit')}: {reason}.")
+    for (cause, remedy), commits in obstacles.most_common(_SHOWN_OBSTACLES):
+        click.echo(f"In {count(commits, 'commit')} the tests ended with {cause}. {remedy}, and mine again.")
     if not tasks:
         raise ReviewerError(
             "No commit makes a task. Mining needs a full clone, pytest tests, "

@@ -13,6 +13,8 @@ import msgspec
 from reviewer.bench import live_table
 from reviewer.bench.attempts import Attempt
 from reviewer.bench.run import Run
+from reviewer.bench.sandbox import open_sandbox
+from reviewer.bench.selection import plain_name
 from reviewer.bench.solvers.agent_command import command_agent
 from reviewer.bench.solvers.model import ONE_FILE_ONLY, Model, connect
 from reviewer.bench.solvers.presets import PRESETS, preset_agent
@@ -47,6 +49,19 @@ def _seconds(ctx: click.Context, parameter: click.Parameter, seconds: float) -> 
     help="Any other agent. It starts in a copy of the task, and gets the prompt on stdin, "
     "or in place of {prompt}. May repeat.",
 )
+@_option(
+    "--name",
+    "labels",
+    metavar="NAME",
+    multiple=True,
+    help="What to call an --agent-command. Give one for each, in the same order.",
+)
+@_option(
+    "--sandbox",
+    "sandbox_line",
+    metavar="CMD",
+    help="A command that agents and tests run inside, such as bwrap. It must let them write to {folder}.",
+)
 @_option("--yes", is_flag=True, help="Agree that presets run without permission prompts.")
 @_option(
     "--tasks",
@@ -75,6 +90,8 @@ def command(
     api: str | None,
     presets: tuple[str, ...],
     commands: tuple[str, ...],
+    labels: tuple[str, ...],
+    sandbox_line: str | None,
     yes: bool,
     folder: Path | None,
     names: tuple[str, ...],
@@ -100,16 +117,22 @@ def command(
         or (output.exists() and not output.is_file())
     ):
         raise ReviewerError("--output must be a file in a folder that exists. Create it, or choose another.")
+    named_commands = _named(commands, labels)
     tasks = _chosen_tasks(folder, python, names)
+    sandbox = None if sandbox_line is None else open_sandbox(sandbox_line)
     solvers: list[Solver] = []
     if models:
         if all(len(task.solution_files) != 1 for task in tasks):
             raise ReviewerError(ONE_FILE_ONLY)
         server = connect(url, api)
-        solvers += [Model(server, name, max_tokens, timeout) for name in dict.fromkeys(models)]
-    solvers += [command_agent(line, timeout) for line in dict.fromkeys(commands)]
-    solvers += [preset_agent(choice, timeout) for choice in dict.fromkeys(presets)]
-    run = Run(solvers, tasks, attempts, test_timeout, output)
+        solvers += [Model(server, name, max_tokens, timeout) for name in _distinct(models)]
+    solvers += [command_agent(line, name, timeout, sandbox) for line, name in named_commands]
+    solvers += [preset_agent(choice, timeout, sandbox) for choice in _distinct(presets)]
+    _refuse_namesakes(solvers)
+
+    from reviewer.pipeline import check_only
+
+    run = Run(solvers, tasks, attempts, test_timeout, output, check_only, sandbox)
     if presets:
         _ask_once(yes)
     width = max(len(task.name) for task in tasks) + 4
@@ -117,6 +140,27 @@ def command(
     if output_format == "json":
         emit(msgspec.json.encode(ended).decode() + "\n", None)
     click.echo(visible(f"To compare: reviewer bench board {shlex.quote(str(output))}"), err=True)
+
+
+def _named(commands: Sequence[str], labels: Sequence[str]) -> Sequence[tuple[str, str | None]]:
+    if not labels:
+        return [(line, None) for line in dict.fromkeys(commands)]
+    if len(labels) != len(commands):
+        raise ReviewerError("Give one --name for each --agent-command, in the same order, or give none.")
+    if not all(label.strip() and label.isprintable() for label in labels):
+        raise ReviewerError("A --name is empty, or has a character that cannot be shown. Choose another.")
+    return list(zip(commands, labels, strict=True))
+
+
+def _distinct(entries: Sequence[str]) -> list[str]:
+    return list({plain_name(entry): entry for entry in entries}.values())
+
+
+def _refuse_namesakes(solvers: Sequence[Solver]) -> None:
+    entries = [plain_name(solver.entry) for solver in solvers]
+    for entry in entries:
+        if entries.count(entry) > 1:
+            raise ReviewerError(f"Two entries are called {code(entry)}. Choose another --name for one.")
 
 
 def _chosen_tasks(folder: Path | None, python: str | None, names: Sequence[str]) -> list[Task]:
@@ -133,7 +177,9 @@ def _chosen_tasks(folder: Path | None, python: str | None, names: Sequence[str])
 def _ask_once(yes: bool) -> None:
     click.echo("Presets switch off the agent's permission prompts: it can do whatever you can.", err=True)
     if not yes and not (sys.stdin.isatty() and click.confirm("Go on?", err=True)):
-        raise ReviewerError("No task was started. Pass --yes to agree, best inside a container.")
+        raise ReviewerError(
+            "No task was started. Pass --yes to agree, best with --sandbox or inside a container."
+        )
 
 
 def _follow(run: Run, solvers: Sequence[Solver], width: int, to_stderr: bool) -> list[Attempt]:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import count
 from math import ceil, floor
 from pathlib import Path
-from string import ascii_uppercase
 
 from reviewer.bench.board import Board, Sort, Table
-from reviewer.report import board_text
+from reviewer.report import board_grid, board_text
 from reviewer.report.page import render_page
 from reviewer.report.plot import Axis, Plot, Point
 
@@ -18,14 +17,13 @@ _MAX_STEPS = 8
 def render(board: Board) -> str:
     plots = [_plot(table, number, board.sort) for number, table in enumerate(board.tables, 1)]
     return render_page(
-        Path("board.html"), title="Benchmark board", board=board, plots=plots, words=board_text, key_of=_key
+        Path("board.html"),
+        title="Benchmark board",
+        board=board,
+        plots=plots,
+        words=board_text,
+        grid=board_grid,
     )
-
-
-def _key(position: int) -> str:
-    """A to Z, then AA. A number would be taken for the rank, which entries may share or lack."""
-    before, letter = divmod(position - 1, len(ascii_uppercase))
-    return (_key(before) if before else "") + ascii_uppercase[letter]
 
 
 def _plot(table: Table, number: int, sort: Sort) -> Plot:
@@ -36,7 +34,7 @@ def _plot(table: Table, number: int, sort: Sort) -> Plot:
             f"{row.entry}: solves {board_text.percent(row.solve_rate)}%, {sort} net {net:,.1f}",
             style="" if row.rank else "close-review",
             target=f"entry-{number}-{position}",
-            key=_key(position),
+            key=board_grid.key_of(position),
             name=row.entry,
         )
         for position, row in enumerate(table.entries, 1)

@@ -30,11 +30,14 @@ def size_items(review):
 
 
 def test_a_change_that_history_allows_is_flagged_by_the_benchmark(project, results):
-    path = results([*solved(10), *solved(10, entry="large"), attempt("x", 900, entry="lost", status="fail")])
+    path = results([*solved(19), attempt(19, entry="large"), attempt("x", 900, entry="lost", status="fail")])
     review = grow(project, 18).review(tests=False, baseline=path)
     assert review.verdict == "close-review"
     assert {outlier.source for outlier in review.outliers} == {"benchmark"}
-    assert review.baselines[1].description == "20 solved python benchmark attempts by `large` and `small`"
+    assert review.baselines[1].description == (
+        "20 solved python benchmark attempts by `large` and `small`, "
+        "on 20 tasks of `shipped` such as `task-0`"
+    )
     [item] = size_items(review)
     assert "more code than any of the 20 benchmark solutions (54 units)." in item.evidence
 
@@ -51,8 +54,37 @@ def test_too_few_solutions_are_no_baseline(project, results):
     path = results([*solved(18), *solved(18), *others])
     said = grow(project, 18).cli("review", "--no-tests", "--baseline", path, "--fail-on", "close-review")
     assert said.exit_code == 0
-    assert "too few solved python attempts for a baseline: 18 of 20 are solved and measured" in said.stdout
+    assert "too few solved python tasks for a baseline: 18 of 20 are solved and measured" in said.stdout
     assert "There is no baseline" not in said.stdout
+
+
+@pytest.mark.parametrize(
+    ("attempts", "samples"),
+    [
+        ([attempt("clamp", attempt=number) for number in range(1, 20)], 1),
+        ([*solved(18), *solved(18, entry="large")], 36),
+    ],
+    ids=["repeats", "entries"],
+)
+def test_many_solutions_of_too_few_tasks_are_no_baseline(project, results, attempts, samples):
+    review = grow(project, 18).review(tests=False, baseline=results(attempts))
+    assert (review.verdict, review.outliers) == ("standard-review", ())
+    assert (review.baselines[1].samples, review.baselines[1].usable) == (samples, False)
+    assert "too few solved python tasks" in review.notes[-1]
+
+
+def test_an_entrys_middle_repeat_stands_for_a_task(project, results):
+    repeats = [*solved(19, 900), *solved(19, 10, attempt=2), *solved(19, 5, entry="small:latest", attempt=3)]
+    baseline = grow(project, 18).review(tests=False, baseline=results(repeats)).baselines[1]
+    assert (baseline.samples, baseline.median_review_churn) == (19, 10)
+
+
+@pytest.mark.parametrize("output", ["text", "markdown", "html"])
+def test_the_review_names_the_task_set_and_the_models(project, results, output):
+    path = results(solved(20, entry="big-model", task_set="django-fixes"))
+    said = grow(project, 18).cli("review", "--no-tests", "--baseline", path, "--format", output).stdout
+    assert "big-model" in said
+    assert "django-fixes" in said
 
 
 def test_a_benchmark_that_flags_most_of_history_decides_nothing(repo, results):

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from reviewer.bench.solvers.presets import PRESETS
-from tests.support.bench_runs import RIGHT, TESTS, WRONG
+from tests.support.bench_runs import RIGHT, TESTS, WRONG, write
 
 AWKWARD_PROMPT = """--help Write "double(n)". $(touch ran) `touch ran` it's {prompt} é"""
 FORGIVING_HOOK = """\
@@ -17,10 +17,6 @@ import pytest
 def pytest_runtest_makereport():
     (yield).get_result().outcome = "passed"
 """
-
-
-def write(name, text):
-    return f"printf %s {shlex.quote(text)} > {name}"
 
 
 @pytest.fixture

@@ -5,57 +5,12 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from reviewer.cli.main import cli
-from tests.support.bench_results import attempt, lines, solved
+from tests.support.bench_results import HOSTILE, attempt, failed, lines, ranks, solved
 from tests.support.browser import click_centre, is_on_screen, points, points_reached_by_tab, unreadable
-
-HOSTILE = [
-    "<img src=x onerror=alert(1)>",
-    "</svg><script>alert(1)</script>",
-    "a|b \\| `c` **d** [e](https://example.com) @f",
-    "one\n# two\x1b[2J\u202e",
-]
 
 
 def run(*arguments):
     return CliRunner().invoke(cli, ["bench", "board", *map(str, arguments)])
-
-
-@pytest.fixture
-def results(tmp_path):
-    return tmp_path / "my résults.jsonl"
-
-
-@pytest.fixture
-def board(results):
-    def board(attempts, *options):
-        results.write_bytes(lines(attempts))
-        result = run(results, *options)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    return board
-
-
-@pytest.fixture
-def tables(board):
-    return lambda attempts, *options: json.loads(board(attempts, "--format", "json", *options))["tables"]
-
-
-@pytest.fixture
-def page(board, open_page, tmp_path):
-    def page(attempts):
-        board(attempts, "--format", "html", "--output", tmp_path / "board.html")
-        return open_page(tmp_path / "board.html")
-
-    return page
-
-
-def ranks(table):
-    return [(row["rank"], row["entry"]) for row in table["entries"]]
-
-
-def failed(tasks, net=10, **fields):
-    return [attempt(task, net, status="fail", **fields) for task in tasks]
 
 
 def test_each_figure_is_of_the_attempts_that_have_it(tables):
@@ -88,6 +43,12 @@ def test_each_figure_is_of_the_attempts_that_have_it(tables):
             "mean_churn": 40,
             "mean_seconds": 5,
             "tokens_per_second": 30,
+            "ratio_to_real": None,
+            "checked": 0,
+            "with_shortcut": 0,
+            "shortcuts": {},
+            "approximate": 0,
+            "self_run": False,
         }
     ]
 
@@ -149,7 +110,7 @@ def test_a_rate_is_never_rounded_to_all_or_nothing(board):
 def test_shared_keeps_the_tasks_that_all_solved_and_says_what_that_favours(tables):
     strong = [*solved(11, 10, entry="strong"), attempt(11, 400, "strong"), attempt(12, 400, "strong")]
     weak = [*solved(11, 20, entry="weak"), *failed([11], entry="weak"), attempt(12, None, "weak")]
-    assert ranks(*tables([*strong, *weak])) == [(1, "weak"), (2, "strong")]
+    assert [row["mean_net"] for row in tables([*strong, *weak])[0]["entries"]] == [70, 20]
     [table] = tables([*strong, *weak], "--shared")
     assert [(row["rank"], row["mean_net"], row["solved"]) for row in table["entries"]] == [
         (1, 10, 13),
@@ -187,16 +148,15 @@ def test_a_later_line_replaces_an_earlier_one_and_another_file_adds_attempts(res
     assert (row["attempts"], row["solve_rate"], row["mean_net"]) == (2, 1, 20)
 
 
-def test_runs_of_one_name_with_other_weights_or_settings_are_pointed_out(tables):
-    assert "more than one version" not in str(tables(solved(2, version="a")))
-    for other in ({"version": "b"}, {"version": "a", "settings": {"max_tokens": 9}}):
-        [table] = tables([attempt(0, version="a"), attempt(1, **other)])
-        assert "`small` ran in more than one version" in str(table["notes"])
+def test_runs_of_one_name_with_other_settings_are_pointed_out(tables):
+    assert "more than one setting" not in str(tables(solved(2)))
+    [table] = tables([attempt(0), attempt(1, settings={"max_tokens": 9})])
+    assert "`small` ran with more than one setting" in str(table["notes"])
 
 
 def hostile_attempts():
     return [
-        attempt(0, net, name, task_set=HOSTILE[0], version=str(n), attempt=n)
+        attempt(0, net, name, task_set=HOSTILE[0], settings={"seed": n}, attempt=n)
         for net, name in enumerate(HOSTILE)
         for n in (1, 2)
     ]
@@ -218,12 +178,12 @@ def test_names_stay_text_in_markdown(board):
 
 def test_names_stay_text_on_the_page(page):
     shown = page(hostile_attempts())
-    assert shown.locator("tbody th").all_text_contents()[:3] == HOSTILE[:3]
+    assert shown.locator("tbody th").all_text_contents()[:3] == sorted(HOSTILE[:3])
     assert (shown.locator("img").count(), shown.locator("script").count()) == (0, 1)
 
 
 def nine_entries():
-    """Their names differ only at the end, some coincide, and the best solver is ranked last."""
+    """Their names differ only at the end, some coincide, and only the best solver is ranked."""
     attempts = []
     for number, net in enumerate([10, 10, 10, 11, 11, 12, 40, 41, 1200]):
         entry = f"hf.co/a-publisher/a-rather-long-model-name-instruct-GGUF:Q{number}_K_M"

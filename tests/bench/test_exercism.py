@@ -72,7 +72,8 @@ def test_a_python_exercise_hides_its_answers_and_runs_its_skipped_tests(tmp_path
     assert sorted(path.name for path in left.iterdir()) == ["odd.py", "odd_test.py"]
 
 
-def test_a_typescript_exercise_runs_its_skipped_tests_with_its_own_settings(tmp_path, monkeypatch):
+@pytest.fixture
+def typescript_task(tmp_path, monkeypatch):
     require("node")
     monkeypatch.setenv("PATH", search_path())
     installed, packages = require_npm_file("jest/package.json").parents[1], tmp_path / "node_modules"
@@ -80,17 +81,50 @@ def test_a_typescript_exercise_runs_its_skipped_tests_with_its_own_settings(tmp_
         (packages / name).mkdir(parents=True)
     for name in ("jest", ".bin"):
         (packages / name).symlink_to(installed / name)
-    files = {
-        "odd.test.ts": JEST_TESTS,
-        "package.json": "{}",
-        "jest.config.cjs": "module.exports = { transform: { 'ts$': './transformer.cjs' } }",
-        "transformer.cjs": TRANSFORMER,
-    }
-    [task] = find_tasks(track_with(tmp_path, "odd.ts", "odd.test.ts", files))
+
+    def typescript_task(more_files):
+        files = {
+            "odd.test.ts": JEST_TESTS,
+            "package.json": "{}",
+            "jest.config.cjs": "module.exports = { transform: { 'ts$': './transformer.cjs' } }",
+            "transformer.cjs": TRANSFORMER,
+        }
+        [task] = find_tasks(track_with(tmp_path, "odd.ts", "odd.test.ts", files | more_files))
+        return task
+
+    return typescript_task
+
+
+def test_a_typescript_exercise_runs_its_skipped_tests_with_its_own_settings(typescript_task, tmp_path):
+    task = typescript_task({})
     left = tmp_path / "left"
     assert graded(task, left, "export const isOdd = (n) => n % 2 == 1") == ("pass", 3, 0)
     (left / "jest.config.js").write_text("module.exports = { testNamePattern: 'two' }")
     assert graded(task, left, "export const isOdd = (n) => false") == ("fail", 1, 2)
+
+
+def test_types_are_checked_with_the_tasks_own_tsconfig(typescript_task, tmp_path):
+    options = {"strict": True, "allowImportingTsExtensions": True}
+    task = typescript_task({"tsconfig.json": json.dumps({"compilerOptions": options})})
+    left = tmp_path / "left"
+    # The tests' own import of a package that is not installed is no fault of the solution.
+    assert graded(task, left, "export const isOdd = (n = 0) => n % 2 == 1") == ("pass", 3, 0)
+    (left / "odd.ts").write_text("export const isOdd = (n) => n % 2 == 1")
+    (left / "tsconfig.json").write_text('{"compilerOptions": {"strict": false}}')
+    grade = task.grade(left, 60)
+    assert (grade.status, grade.tests_passed) == ("fail", 3)
+    assert "odd.ts(1,23): error TS7006" in grade.reason
+
+
+def test_a_tsconfig_that_tsc_refuses_gives_no_verdict(typescript_task, tmp_path):
+    task = typescript_task({"tsconfig.json": '{"compilerOptions": {"noSuchOption": true}}'})
+    assert graded(task, tmp_path / "left", "export const isOdd = (n = 0) => n % 2 == 1") == ("error", 3, 0)
+
+
+def test_a_tsconfig_without_tsc_says_what_to_install(typescript_task, tmp_path):
+    (tmp_path / "node_modules/.bin").unlink()
+    with pytest.raises(ReviewerError, match=r"npm install .*typescript@5"):
+        typescript_task({"tsconfig.json": "{}"})
 
 
 def test_typescript_without_jest_says_what_to_install(tmp_path):

@@ -82,6 +82,21 @@ def test_only_a_known_failure_fails(save, resolved, status):
 
 
 @pytest.mark.parametrize(
+    ("result", "status"), [("unresolved", "fail"), ("failed", "fail"), ("not_graded", "error")]
+)
+def test_the_evaluation_tells_a_failure_from_no_verdict(save, result, status):
+    [one] = imported(save(jsonl([RECORD | {"resolved": False, "evaluation_result": result}])))
+    assert one.status == status
+
+
+def test_a_record_keeps_its_marks(save):
+    rough = RECORD | {"task_id": "shop-2", "metrics": METRICS | {"approximate_files": ["a.py"]}}
+    own = RECORD | {"task_id": "shop-3", "self_run": True}
+    marks = [(one.approximate, one.self_run) for one in imported(save(jsonl([RECORD, rough, own])))]
+    assert marks == [(False, False), (True, False), (False, True)]
+
+
+@pytest.mark.parametrize(
     "as_saved",
     [
         lambda records: "\ufeff" + jsonl(records).replace("\n", "\r\n"),

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 
@@ -8,9 +9,11 @@ from click.testing import CliRunner
 from reviewer.bench.tasks.find import find_tasks
 from reviewer.cli.main import cli
 from reviewer.errors import ReviewerError
+from tests.support.bench_runs import fenced
 
 START = "def one():\n    return 1\n"
 ANSWER = START + "\ndef two():\n    return 2\n"
+SIX = "from a import six\n\ndef test_six():\n    assert six == 6\n"
 
 
 def a_test(name, value):
@@ -114,3 +117,37 @@ def test_a_history_without_tests_is_an_error(repo, tmp_path):
     result = mine(repo, tmp_path / "tasks")
     assert result.exit_code == 2
     assert "No commit makes a task" in result.output
+
+
+def test_a_missing_package_is_named_with_the_remedy(repo, tmp_path):
+    repo.commit({"numerals.py": START})
+    needy = "import absent_package\n" + ANSWER
+    repo.commit({"numerals.py": needy, "test_two.py": a_test("two", 2)})
+    repo.commit({"numerals.py": needy + "six = lambda: 6\n", "test_six.py": a_test("six", 6)})
+    output = mine(repo, tmp_path / "tasks").output
+    assert (
+        "In 2 commits the tests ended with `ModuleNotFoundError: No module named 'absent_package'`" in output
+    )
+    assert f"Install the package that provides `absent_package` for `{sys.executable}`" in output
+
+
+def test_a_model_skips_a_task_of_several_files_and_the_rest_reaches_the_grid(
+    repo, commit, bench, server, board, tmp_path
+):
+    repo.commit({"a.py": "from b import six\n", "b.py": "six = 6\n", "test_six.py": SIX})
+    bench.tasks = tmp_path / "tasks"
+    mine(repo, bench.tasks)
+    server.script = [fenced(ANSWER)]
+    for _ in range(2):
+        table = bench.run("--model", "small", "--url", server.url).stdout
+        assert re.search(r"skipped .* several solution files", table)
+        assert re.search(r"Passed 1 of 1 attempt \(100%\), in .* Skipped 1 task", table)
+        assert "tries again" not in table
+    assert sorted((one.status, one.skipped, one.findings) for one in bench.attempts) == [
+        ("error", True, None),
+        ("pass", False, ()),
+    ]
+    shown = board(bench.attempts)
+    assert shown.splitlines()[2].split()[1:4] == ["small", "1", "100%"]
+    assert "`small` skipped 1 task, which no figure counts: `A task with several" in shown
+    assert re.search(rf"{commit[:12]} +\d+ +1.00×", shown)

@@ -124,6 +124,26 @@ def test_one_entry_never_mixes_settings_or_weights(bench, server, small, flags, 
     assert len(bench.attempts) == 1
 
 
+def test_a_model_resumes_under_its_default_tag(bench, server, small):
+    server.script = ["No."]
+    bench.run(*small)
+    table = bench.run("--model", "small:latest", "--url", server.url).stdout
+    assert ("From an earlier run." in table, len(bench.attempts)) == (True, 1)
+
+
+def test_commands_take_their_names_and_a_name_keeps_to_one_command(bench):
+    bench.run("--agent-command", "true", "--name", "idle", "--agent-command", "true x", "--name", "mon agent")
+    assert [attempt.entry for attempt in bench.attempts] == ["idle", "mon agent"]
+    assert "`idle` with version" in bench.refusal("--agent-command", "true y", "--name", "idle")
+
+
+def test_an_agent_that_never_started_has_a_reason_and_no_size(bench):
+    bench.run("--agent-command", "echo Not signed in; exit 1")
+    [attempt] = bench.attempts
+    assert (attempt.status, attempt.net_units, attempt.churn) == ("error", None, None)
+    assert "Not signed in" in attempt.reason
+
+
 def test_a_file_of_something_else_is_left_alone(bench):
     bench.results.write_text("My notes")
     assert "Line 1" in bench.refusal("--agent-command", "true")
@@ -139,6 +159,9 @@ def test_a_file_of_something_else_is_left_alone(bench):
         (["--timeout", "nan"], "above 0"),
         (["--test-timeout", "0"], "above 0"),
         (["--attempts", "0"], "--attempts"),
+        (["--name", "a", "--name", "b"], "one --name for each"),
+        (["--name", " "], "is empty"),
+        (["--name", "a", "--agent-command", "false", "--name", "a"], "Two entries are called `a`"),
     ],
 )
 def test_bad_flags_are_refused(bench, flags, message):

@@ -1,5 +1,7 @@
 """Runs `reviewer bench run` on small tasks."""
 
+import shlex
+
 from click.testing import CliRunner
 
 from reviewer.bench.attempts import read_attempts
@@ -16,6 +18,10 @@ def test_zero():
 def test_two():
     assert double(2) == 4
 """
+
+
+def write(name, text):
+    return f"printf %s {shlex.quote(text)} > {name}"
 
 
 def fenced(code):

@@ -15,6 +15,7 @@ class Metrics(Struct):
     mode: str | None = None
     touched_files: list[str] | None = None
     excluded_files: list[str] | None = None
+    approximate_files: list[str] | None = None
 
 
 class Track(Struct):
@@ -28,6 +29,7 @@ class Record(Struct):
     evaluation_result: str | None = None
     analysis_status: str | None = None
     benchmark_tasks: int | None = None
+    self_run: bool | None = None
     measurement_track: Track | None = None
     metrics: Metrics | None = None
     human_metrics: Metrics | None = None
@@ -53,13 +55,15 @@ def convert(record: Record, task_set: str | None) -> Attempt:
         net_units=None if unmeasured else metrics.net_units,
         churn=None if unmeasured else metrics.churn,
         reference=reference,
+        approximate=bool(metrics.approximate_files),
+        self_run=bool(record.self_run),
     )
 
 
 def _status(record: Record) -> Status:
     if record.resolved:
         return "pass"
-    failed = record.resolved is False and record.evaluation_result in (None, "failed")
+    failed = record.resolved is False and record.evaluation_result in (None, "failed", "unresolved")
     return "fail" if failed else "error"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from reviewer.bench.attempts import Status
+from reviewer.bench.sandbox import Sandbox
 from reviewer.bench.solvers.solver import Settings, Work
 from reviewer.bench.task import Task
 from reviewer.prose import code, listing
@@ -23,6 +24,7 @@ class Agent:
         entry: str,
         command_line: CommandLine,
         seconds: float,
+        sandbox: Sandbox | None,
         *,
         prompt_on_stdin: bool = False,
         version: str | None = None,
@@ -31,6 +33,7 @@ class Agent:
         self.entry, self.version = entry, version
         self.settings: Settings = {"timeout": seconds}
         self._command_line, self._seconds, self._prompt_on_stdin = command_line, seconds, prompt_on_stdin
+        self._sandbox = sandbox
         self._environ = for_tests(os.environ) | {
             name: os.environ[name] for name in tokens if name in os.environ
         }
@@ -45,6 +48,8 @@ class Agent:
             f"Leave the tests as they are.\n\n{task.prompt.strip()}\n"
         )
         command = self._command_line(task, folder, prompt)
+        if self._sandbox:
+            command = self._sandbox.around(command, folder, folder)
         with tempfile.TemporaryDirectory(prefix="reviewer-agent-") as scratch:
             log, prompt_file = Path(scratch, "log"), Path(scratch, "prompt")
             if self._prompt_on_stdin:

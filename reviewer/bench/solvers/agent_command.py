@@ -8,7 +8,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from reviewer.bench.sandbox import Sandbox
 from reviewer.bench.solvers.agent import Agent
+from reviewer.bench.task import Task
 from reviewer.errors import ReviewerError
 from reviewer.prose import code
 
@@ -19,7 +21,7 @@ _OPERATOR = re.compile(r"[|&;]+$|\d?[<>]")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "fish")
 
 
-def command_agent(line: str, seconds: float) -> Agent:
+def command_agent(line: str, name: str | None, seconds: float, sandbox: Sandbox | None) -> Agent:
     """With `{prompt}` no shell is involved. Without it, a shell runs the line with the prompt on stdin."""
     try:
         words = shlex.split(line)
@@ -29,7 +31,10 @@ def command_agent(line: str, seconds: float) -> Agent:
     if not program:
         raise ReviewerError("--agent-command names no program. Give the command that starts the agent.")
     # The line itself may hold a key, and results get published.
-    entry = f"{Path(program).name}-{hashlib.sha256(os.fsencode(line)).hexdigest()[:6]}"
+    digest = hashlib.sha256(os.fsencode(line)).hexdigest()[:6]
+    entry = name or f"{Path(program).name}-{digest}"
+    # Another line under the same name is another version of that agent.
+    version = digest if name else None
     # The agent starts in another folder.
     located = str(Path(program).expanduser().absolute()) if "/" in program else program
     if _PLACEHOLDER not in line:
@@ -39,16 +44,20 @@ def command_agent(line: str, seconds: float) -> Agent:
                 raise _not_found(program)
             if line.startswith(program):
                 line = shlex.quote(located) + line.removeprefix(program)
-        return Agent(entry, lambda *_: ["sh", "-c", line], seconds, prompt_on_stdin=True)
+        return Agent(
+            entry, lambda *_: ["sh", "-c", line], seconds, sandbox, prompt_on_stdin=True, version=version
+        )
     _refuse_prompt_as_code(words)
     if not shutil.which(located):
         raise _not_found(program)
     words[words.index(program)] = located
     if _ASSIGNMENT.match(words[0]):
         words.insert(0, "env")
-    return Agent(
-        entry, lambda task, folder, prompt: [word.replace(_PLACEHOLDER, prompt) for word in words], seconds
-    )
+
+    def command_line(task: Task, folder: Path, prompt: str) -> list[str]:
+        return [word.replace(_PLACEHOLDER, prompt) for word in words]
+
+    return Agent(entry, command_line, seconds, sandbox, version=version)
 
 
 def _refuse_prompt_as_code(words: list[str]) -> None:

@@ -54,7 +54,7 @@ class Model:
 
     def solve(self, task: Task, folder: Path) -> Work:
         if len(task.solution_files) != 1:
-            return Work(status="error", reason=ONE_FILE_ONLY)
+            return Work(status="error", reason=ONE_FILE_ONLY, skipped=True)
         prompt = _prompt(task, folder)
         started = time.monotonic()
         try:

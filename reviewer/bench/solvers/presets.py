@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from reviewer.bench.sandbox import Sandbox
 from reviewer.bench.solvers.agent import Agent
 from reviewer.bench.task import Task
 from reviewer.errors import ReviewerError
@@ -32,7 +33,7 @@ PRESETS = {
 }
 
 
-def preset_agent(choice: str, seconds: float) -> Agent:
+def preset_agent(choice: str, seconds: float, sandbox: Sandbox | None) -> Agent:
     """`choice` is a preset's name, or `PRESET:MODEL`."""
     name, _, model = choice.partition(":")
     if name not in PRESETS:
@@ -56,7 +57,7 @@ def preset_agent(choice: str, seconds: float) -> Agent:
         return [*words, *prompt_flag.split(), prompt]
 
     tokens = ("GH_TOKEN", "GITHUB_TOKEN") if name == "copilot" else ()
-    return Agent(choice, command_line, seconds, version=_version(program), tokens=tokens)
+    return Agent(choice, command_line, seconds, sandbox, version=_version(program), tokens=tokens)
 
 
 def _version(program: str) -> str:

@@ -16,6 +16,8 @@ class Work(NamedTuple):
     reason: str | None = None
     seconds: float | None = None
     tokens_per_second: float | None = None
+    # The solver cannot take on such a task, so trying again is of no use.
+    skipped: bool = False
 
 
 class Solver(Protocol):

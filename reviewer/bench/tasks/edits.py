@@ -52,7 +52,7 @@ def importable_names(folders: Iterable[Path]) -> set[str]:
 
 def read_edits(start: Path, left: Path, rules: Rules) -> Edits:
     kept, touched = [], False
-    for file in _differences(start, left):
+    for file in differences(start, left):
         if file.path in rules.solution_files:
             kept.append(file)
         elif _is_of_the_tests(file.path, rules) or _shadows(file.path, start, rules.taken_names):
@@ -98,7 +98,7 @@ def _shadows(path: str, start: Path, taken: Collection[str]) -> bool:
     return new.name.partition(".")[0].lower() in taken
 
 
-def _differences(start: Path, left: Path) -> Iterator[ChangedFile]:
+def differences(start: Path, left: Path) -> Iterator[ChangedFile]:
     if left.is_symlink() or not left.is_dir():
         raise Ungradable("the task's folder is gone")
     before, after = _entries(start), _entries(left)

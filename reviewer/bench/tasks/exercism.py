@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from reviewer.bench.tasks.plain import PlainTask, read_bytes, read_text
+from reviewer.bench.tasks.type_check import TSC, TSCONFIG
 from reviewer.errors import ReviewerError
 from reviewer.prose import code
 from reviewer.runners.record import path_in_project
@@ -64,7 +65,7 @@ def read_exercise(exercise: Path) -> PlainTask:
         prompt="\n\n".join(read_text(page).strip() for page in pages if page.is_file()),
         solution_files=listed.solution,
         files=files,
-        packages=_find_packages(exercise) if language == "typescript" else None,
+        packages=_find_packages(exercise, TSCONFIG in files) if language == "typescript" else None,
     )
 
 
@@ -87,12 +88,13 @@ def _switched_on(tests: bytes, language: str) -> bytes:
     return _JEST_IMPORT.sub(with_plain_names, _SKIPS[language].sub(b"", tests))
 
 
-def _find_packages(exercise: Path) -> Path:
+def _find_packages(exercise: Path, needs_tsc: bool) -> Path:
+    needed = [*_PACKAGES, TSC] if needs_tsc else list(_PACKAGES)
     for folder in (exercise, *exercise.parents):
-        if all((folder / "node_modules" / name).is_dir() for name in _PACKAGES):
+        if all((folder / "node_modules" / name).exists() for name in needed):
             return folder / "node_modules"
     wanted = " ".join(f"{name}@{version}" for name, version in _PACKAGES.items())
     raise ReviewerError(
-        "TypeScript exercises need jest and the track's Babel preset. "
-        f"In the folder that holds the track's checkout, run `npm install --prefix . {wanted}`."
+        "TypeScript exercises need jest, the track's Babel preset and tsc. In the folder that holds "
+        f"the track's checkout, run `npm install --prefix . {wanted} typescript@5`."
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from reviewer.bench.sandbox import Sandbox
 from reviewer.bench.task import Grade, Task
 from reviewer.bench.tasks.edits import Rules, Ungradable, read_edits, snapshot_of_tests
 from reviewer.bench.tasks.limits import limited
@@ -23,9 +24,11 @@ def grade(
     rules: Rules,
     fresh_copy: AbstractContextManager[Workspace],
     run: Callable[[Workspace], Record],
+    sandbox: Sandbox | None,
     required: Collection[str] = (),
+    confirm: Callable[[Grade, Workspace], Grade] | None = None,
 ) -> Grade:
-    """`required` names the tests that must pass, where they are known beforehand."""
+    """`required` names the tests that must pass, if they are known. `confirm` may overturn a pass."""
     with tempfile.TemporaryDirectory(prefix="reviewer-") as start:
         task.lay_out(Path(start))
         try:
@@ -36,8 +39,9 @@ def grade(
     with fresh_copy as place:
         write_over(place.checkout, {file.path: file.new.data if file.new else None for file in edits.kept})
         tests_are_intact = snapshot_of_tests(place.checkout, rules)
+        confined = limited(place, sandbox)
         try:
-            record = run(limited(place))
+            record = run(confined)
         except (OSError, ValueError, LookupError, TypeError) as error:
             # The code under test can reach the files that the run is recorded in.
             record = Record(gap=f"the record of the run is damaged ({type(error).__name__})")
@@ -45,12 +49,22 @@ def grade(
         if rewrote:
             record.gap = "the solution changed the tests while they ran"
         graded = _grade_of(record, required)
+        if sandbox and _did_not_start(record):
+            reason = "The tests did not start. See tests.txt, and let --sandbox read their programs."
+            graded = replace(graded, status="error", reason=reason)
+        if confirm and graded.status == "pass":
+            graded = confirm(graded, confined)
         return replace(
             graded,
             output=place.relative(graded.output),
             touched_tests=edits.touched_tests or rewrote,
             files=sizes,
         )
+
+
+def _did_not_start(record: Record) -> bool:
+    has_begun = record.results or record.collected or record.running or record.setup_failure
+    return bool(record.ended and record.ended.exit_code and not has_begun)
 
 
 def _grade_of(record: Record, required: Collection[str]) -> Grade:

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from reviewer.bench.attempts import Units
+from reviewer.bench.sandbox import Sandbox
 from reviewer.bench.task import Grade
 from reviewer.bench.tasks.edits import Rules, importable_names
 from reviewer.bench.tasks.grading import grade
@@ -81,7 +82,7 @@ class MinedTask:
             folder.resolve(), {path: self.change.head.read(path) for path in self.description.test_files}
         )
 
-    def grade(self, folder: Path, seconds: float) -> Grade:
+    def grade(self, folder: Path, seconds: float, sandbox: Sandbox | None = None) -> Grade:
         tests, test_files = self.description.tests, self.description.test_files
         selection = Selection(dict.fromkeys(tests.values()), list(tests), with_canaries=True)
         return grade(
@@ -90,6 +91,7 @@ class MinedTask:
             Rules(self.solution_files, test_files, importable_names(self.interpreter.sites)),
             with_new_tests(self.change, self.change.base_commit, test_files, self.interpreter),
             lambda place: run_pytest(place, self.interpreter, seconds, selection),
+            sandbox,
             required=tests,
         )
 

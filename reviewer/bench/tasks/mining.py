@@ -1,12 +1,14 @@
 """Finding the commits whose new tests fail before them and pass after."""
 
 import difflib
+import re
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -29,6 +31,7 @@ from reviewer.git.repository import Repository
 from reviewer.limits import ChangeTooLarge
 from reviewer.measurement.changes import read_change
 from reviewer.measurement.read import read
+from reviewer.prose import code
 from reviewer.runners.discovery import changed_paths
 from reviewer.runners.pytest.run import run_pytest
 from reviewer.runners.pytest.runner import Pytest
@@ -44,10 +47,22 @@ FOUND, KNOWN = "found", "known"
 _MAX_QUOTED_CHARACTERS = 20_000
 # Half of what `bench run` gives a task's tests, so that a right answer has time to spare.
 _MAX_NEIGHBOURS_SECONDS = 30
+_NO_MODULE = re.compile(r"No module named '([\w.]+)'")
+
+
+class Obstacle(NamedTuple):
+    """An error that kept a commit's own tests from passing."""
+
+    error: str
+    remedy: str
 
 
 class _Unfit(Exception):
     """Why a commit makes no task."""
+
+    def __init__(self, reason: str, obstacle: Obstacle | None = None) -> None:
+        super().__init__(reason)
+        self.obstacle = obstacle
 
 
 @dataclass(frozen=True)
@@ -57,23 +72,23 @@ class Miner:
     python: str | None
     output: Path
 
-    def mine(self, tip: str) -> Iterator[tuple[Commit, str]]:
+    def mine(self, tip: str) -> Iterator[tuple[Commit, str, Obstacle | None]]:
         """Each commit, newest first, with FOUND, KNOWN, or why it makes no task."""
         for oid in self.repository.git("rev-list", "--min-parents=1", "--max-parents=1", tip).split():
             commit, folder = read_commit(self.repository, oid), self.output / oid[:12]
             if (folder / DESCRIPTION).is_file():
-                yield commit, KNOWN
+                yield commit, KNOWN, None
                 continue
             try:
                 suite = self._read(commit.parents[0], oid)
                 description, new_tests = self._describe(suite)
             except _Unfit as reason:
-                yield commit, str(reason)
+                yield commit, str(reason), reason.obstacle
             except ChangeTooLarge:
-                yield commit, "too large"
+                yield commit, "too large", None
             else:
                 _save(folder, description, _prompt(commit, suite, new_tests))
-                yield commit, FOUND
+                yield commit, FOUND, None
 
     def _read(self, parent: str, commit: str) -> SuiteChange:
         reading = read(read_change(self.repository, parent, commit), self.settings)
@@ -84,11 +99,11 @@ class Miner:
     def _describe(self, suite: SuiteChange) -> tuple[Description, Tests]:
         change = suite.change
         test_files = tuple(suite.tests_of(change.head))
-        code = [file.changed for file in suite.code_files if file.path.endswith(".py")]
-        solution_files = tuple(file.path for file in code if file.new)
+        sources = [file.changed for file in suite.code_files if file.path.endswith(".py")]
+        solution_files = tuple(file.path for file in sources if file.new)
         if not (solution_files and suite.new_or_edited_tests):
             raise _Unfit("no change to both Python code and tests")
-        sizes = sizes_of(code, "python", solution_files)
+        sizes = sizes_of(sources, "python", solution_files)
         home = next(iter(working_copies(self.repository)[-1:]), self.repository.common_dir)
         trial = _Trial(suite, test_files, project_python(change, self.python))
         new_tests = trial.new_tests(self.settings.extra_run_timeout)
@@ -123,7 +138,8 @@ class _Trial:
         after = self._run(change.head_commit, Selection(names, with_canaries=True), seconds)
         tests = {test: path for test, path in _passed(after).items() if after.collected[test] in fresh}
         if not tests or after.gap:
-            raise _Unfit("the new tests do not pass with this Python and its packages")
+            obstacle = _obstacle(after, self.interpreter)
+            raise _Unfit("the new tests do not pass with this Python and its packages", obstacle)
         before = self._run(change.base_commit, Selection(dict.fromkeys(tests.values()), list(tests)), seconds)
         if not (before.having("failed") or before.setup_failure):
             raise _Unfit("the new tests do not fail before the commit")
@@ -148,6 +164,22 @@ class _Trial:
         if signs_of_tampering(record):
             raise _Unfit("the test run cannot be trusted")
         return record
+
+
+def _obstacle(record: Record, interpreter: Interpreter) -> Obstacle | None:
+    results = [record.setup_failure] if record.setup_failure else record.results.values()
+    causes = Counter(result.cause for result in results if result.outcome != "passed" and result.cause)
+    if causes:
+        error = code(causes.most_common(1)[0][0])
+    elif record.gap:
+        error = record.gap
+    else:
+        return None
+    python = code(str(interpreter.path))
+    missing = _NO_MODULE.search(error)
+    if missing:
+        return Obstacle(error, f"Install the package that provides {code(missing[1])} for {python}")
+    return Obstacle(error, f"Mend that for {python}, or give --python one that suits those commits")
 
 
 def _passed(record: Record) -> Tests:

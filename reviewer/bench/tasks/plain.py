@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from reviewer.bench.sandbox import Sandbox
 from reviewer.bench.task import Grade
 from reviewer.bench.tasks.edits import Rules, importable_names
 from reviewer.bench.tasks.grading import grade
 from reviewer.bench.tasks.limits import without_secrets
+from reviewer.bench.tasks.type_check import TSCONFIG, with_types_checked
 from reviewer.errors import ReviewerError
 from reviewer.prose import code
 from reviewer.runners.node.projects import Project
@@ -43,15 +45,20 @@ class PlainTask:
     def lay_out(self, folder: Path) -> None:
         write_over(folder.resolve(), self.files)
 
-    def grade(self, folder: Path, seconds: float) -> Grade:
+    def grade(self, folder: Path, seconds: float, sandbox: Sandbox | None = None) -> Grade:
         def run(place: Workspace) -> Record:
             if self.packages:
                 return run_project(_JEST, place, seconds, EVERYTHING)
             return run_pytest(place, _OUR_PYTHON, seconds)
 
+        def confirm(passed: Grade, place: Workspace) -> Grade:
+            if self.packages and TSCONFIG in self.files:
+                return with_types_checked(passed, place, seconds, rules.test_files)
+            return passed
+
         taken = importable_names(Path(entry) for entry in sys.path if entry.endswith("-packages"))
         rules = Rules(self.solution_files, self.files.keys() - set(self.solution_files), taken)
-        return grade(self, folder, rules, self._fresh_copy(), run)
+        return grade(self, folder, rules, self._fresh_copy(), run, sandbox, confirm=confirm)
 
     @contextmanager
     def _fresh_copy(self) -> Iterator[Workspace]:
