@@ -138,7 +138,7 @@ def _why_unranked(unranked: Sequence[Standing]) -> Iterator[str]:
     if tried_enough:
         yield (
             f"{listing([code(one.entry) for one in tried_enough])} solved too few tasks for a rank, which "
-            f"takes more than {MAX_UNRANKED_TASKS} in common with each ranked entry."
+            f"takes more than {MAX_UNRANKED_TASKS} in common with each leading entry."
         )
 
 

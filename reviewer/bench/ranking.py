@@ -21,12 +21,22 @@ def rank_entries(entries: Mapping[str, Sizes], average: Average) -> dict[str, in
 def _comparable(entries: Mapping[str, Sizes]) -> dict[str, Sizes]:
     """Entries of which any two have enough solved tasks in common. Those that solved more come first."""
     admitted: dict[str, Sizes] = {}
-    for name in sorted(entries, key=lambda name: -len(entries[name])):
-        sizes = entries[name]
-        overlaps = [len(sizes.keys() & other.keys()) for other in admitted.values()]
-        if min(overlaps, default=len(sizes)) > MAX_UNRANKED_TASKS:
-            admitted[name] = sizes
+    for solved in sorted(set(map(len, entries.values())), reverse=True):
+        peers = {name: sizes for name, sizes in entries.items() if len(sizes) == solved}
+        fitting = _comparable_with(admitted, peers)
+        # Between peers that cannot be compared, only their names could choose.
+        admitted |= _comparable_with(fitting, fitting)
+        if not admitted:
+            break
     return admitted
+
+
+def _comparable_with(others: Mapping[str, Sizes], entries: Mapping[str, Sizes]) -> dict[str, Sizes]:
+    comparable = {}
+    for name, sizes in entries.items():
+        if all(len(sizes.keys() & other.keys()) > MAX_UNRANKED_TASKS for other in others.values()):
+            comparable[name] = sizes
+    return comparable
 
 
 def _is_smaller(one: Sizes, other: Sizes, average: Average) -> bool:

@@ -202,6 +202,13 @@ def baseline_sentences(review: Review) -> list[str]:
     return [baseline_sentence(one) for one in review.baselines if one.usable or one.source != "benchmark"]
 
 
+def flagging_benchmarks(review: Review) -> list[str]:
+    """A reader knows their own history, but cannot weigh a benchmark's flag without knowing its tasks."""
+    if not any(outlier.source == "benchmark" for outlier in review.outliers):
+        return []
+    return [baseline_sentence(one) for one in review.baselines if one.usable and one.source == "benchmark"]
+
+
 def authorship_sentence(review: Review) -> str:
     if not review.authorship.ai:
         return "No AI mark found."

@@ -40,6 +40,8 @@ def _size_line(review: Review, details: bool) -> str:
     sentences = [size_sentence(review), summary.skip_sentence(review)]
     if stop := summary.first_stop(review):
         sentences.append(f"Start at {_place_of(stop, review)}.")
+    if not details:
+        sentences += summary.flagging_benchmarks(review)
     hints = summary.hints(review)
     if hints and not details:
         sentences.append(f"--details shows {count(len(hints), 'hint')}.")

@@ -107,7 +107,7 @@ def test_types_are_checked_with_the_tasks_own_tsconfig(typescript_task, tmp_path
     options = {"strict": True, "allowImportingTsExtensions": True}
     task = typescript_task({"tsconfig.json": json.dumps({"compilerOptions": options})})
     left = tmp_path / "left"
-    # The tests' own import of a package that is not installed is no fault of the solution.
+    # The tests have a type error of their own, as `@jest/globals` is not found.
     assert graded(task, left, "export const isOdd = (n = 0) => n % 2 == 1") == ("pass", 3, 0)
     (left / "odd.ts").write_text("export const isOdd = (n) => n % 2 == 1")
     (left / "tsconfig.json").write_text('{"compilerOptions": {"strict": false}}')

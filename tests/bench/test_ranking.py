@@ -28,6 +28,12 @@ def test_an_entry_with_too_few_solved_tasks_in_common_has_no_rank(tables):
     assert ranks(*tables([*solved(15, 50, entry="most"), *apart])) == [(1, "most"), (None, "apart")]
 
 
+def test_equal_leaders_that_cannot_be_compared_are_not_ranked_by_name(tables):
+    later = [attempt(task, 1, "b") for task in range(3, 16)]
+    weaker = [attempt(task, 9, "c") for task in range(2, 14)]
+    assert ranks(*tables([*solved(13, entry="a"), *later, *weaker])) == [(None, name) for name in "abc"]
+
+
 def test_entries_that_beat_each_other_in_a_circle_share_a_rank(tables):
     attempts = []
     for third, (smaller, larger) in enumerate(["ab", "bc", "ca"]):
