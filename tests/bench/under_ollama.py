@@ -30,7 +30,8 @@ def digest(tmp_path_factory):
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "run test_ollama.py instead"
     home, ollama = tmp_path_factory.mktemp("ollama"), require("ollama")
     place = {"cwd": home, "env": {"HOME": str(home), "OLLAMA_NO_CLOUD": "1"}, "stdin": subprocess.DEVNULL}
-    (home / "Modelfile").write_text(MODELFILE.format(require_model()))
+    # Ollama refuses a model that is reached through a link.
+    (home / "Modelfile").write_text(MODELFILE.format(require_model().resolve()))
     with subprocess.Popen([ollama, "serve"], start_new_session=True, **place) as server:
         try:
             _wait_until_up(server)
