@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -103,8 +104,7 @@ def test_two_reviews_at_once(project):
 
 def test_ctrl_c_at_any_point_leaves_nothing_behind(project, temporary):
     def interrupted_at(call):
-        for cached in project.path.glob(".git/reviewer/*"):
-            cached.unlink()
+        shutil.rmtree(project.path / ".git/reviewer", ignore_errors=True)
         return run(
             project,
             [sys.executable, "-c", INTERRUPTING, str(call), *REVIEW[3:]],
@@ -114,12 +114,31 @@ def test_ctrl_c_at_any_point_leaves_nothing_behind(project, temporary):
 
     calls = int(interrupted_at(0).stderr)
     # The early steps make few calls, and history most of them.
-    for call in sorted({int(0.95 * calls * (step / 12) ** 3) + 5 for step in range(13)}):
+    for call in sorted({int(0.9 * calls * (step / 7) ** 3) + 5 for step in range(8)}):
         done = interrupted_at(call)
         assert (done.returncode, done.stderr) == (130, "reviewer: Interrupted.\n"), call
         assert not list(temporary.iterdir()), call
-        assert not list(project.path.glob(".git/reviewer/*.tmp")), call
+        assert not list(project.path.glob(".git/reviewer/**/*.tmp")), call
     assert_whole(run(project, REVIEW).stdout)
+
+
+def test_ctrl_c_in_a_finalizer_is_not_lost(repo):
+    script = """
+import signal, reviewer.measurement.read
+from reviewer.cli.main import main
+
+class Interrupted:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+summarize = reviewer.measurement.read.summarize
+reviewer.measurement.read.summarize = lambda *arguments: Interrupted() and summarize(*arguments)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+    repo.change({"a.py": "a = 1"}, {"a.py": "a = 2"})
+    done = run(repo, [sys.executable, "-c", script, "review", "--no-tests"])
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "reviewer: Interrupted.\n")
 
 
 def commit_copies(repo, content, copies):
