@@ -6,6 +6,7 @@ from pathlib import Path
 
 FILES_A_FOLDER = 50
 FUNCTIONS_A_FILE = 20
+Files = Mapping[str, str]
 
 
 def path_of(number: int) -> str:
@@ -29,7 +30,7 @@ def modules(numbers: Iterable[int], version: int = 0, added: int = 0) -> dict[st
     return {path_of(number): module(number, version, added) for number in numbers}
 
 
-def _commit(branch: str, files: Mapping[str, str], start: str = "") -> str:
+def _commit(branch: str, files: Files, start: str = "") -> str:
     header = f"commit refs/heads/{branch}\ncommitter Benchmark <b@example.com> 1700000000 +0000\ndata 0\n"
     content = (f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items())
     return header + (f"from refs/heads/{start}\n" if start else "") + "".join(content)
@@ -43,6 +44,14 @@ def build(folder: Path, *, files: int, history: int = 0, changed: int = 3, branc
         _commit(f"change-{n}", modules(range(changed), version=history + n + 1, added=1), start="main")
         for n in range(branches)
     ]
+    return _import(folder, stream)
+
+
+def build_change(folder: Path, before: Files, after: Files) -> Path:
+    return _import(folder, [_commit("main", before), _commit("change-0", after, start="main")])
+
+
+def _import(folder: Path, stream: Iterable[str]) -> Path:
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
     subprocess.run(
         ["git", "fast-import", "--quiet"], cwd=folder, input="".join(stream), text=True, check=True
