@@ -7,7 +7,7 @@ from reviewer.findings import incomplete
 from reviewer.gate.beside import scope_beside, take_evidence
 from reviewer.gate.combine import combine
 from reviewer.gate.likely import likely_selections
-from reviewer.gate.passed_runs import PassedRuns
+from reviewer.gate.passed_runs import PassedRuns, forget_results
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.gate.run import GateRun, run_once
 from reviewer.gate.stage import Stage, reason_it_is_off, reason_to_skip
@@ -116,7 +116,10 @@ def first_run(run: GateRun, selection: Selection) -> None:
         # A run that starts too late is stopped at once, and says so.
         seconds = max(0.1, run.time_left(run.reading.settings.test_timeout))
         record = run_once(run.runner, run.reading.change.head_commit, seconds, selection, {})
-        if passed_runs:
+        if record.having("failed") or record.flaky:
+            # An earlier pass of this tree no longer speaks for it.
+            forget_results(run.change)
+        elif passed_runs:
             passed_runs.remember(record)
     run.start_from(record)
 

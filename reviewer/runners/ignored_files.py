@@ -42,6 +42,11 @@ def files_to_copy(repository: Repository, patterns: tuple[str, ...]) -> dict[str
     return files
 
 
+def build_outputs(repository: Repository) -> dict[str, Path]:
+    """Return the ignored files that an install built, which a checkout may borrow."""
+    return {entry: source for entry, source in _ignored_entries(repository).items() if is_build_output(entry)}
+
+
 def copy_into(checkout: Path, files: Mapping[str, Path]) -> None:
     """Copy files, except over one that is there, or through a link."""
     for path, source in files.items():

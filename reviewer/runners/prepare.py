@@ -12,7 +12,7 @@ from reviewer.reading.reading import Reading
 from reviewer.runners.borrowed import Borrowed
 from reviewer.runners.builds import stale_note
 from reviewer.runners.environment import for_tests
-from reviewer.runners.ignored_files import copy_into, files_to_copy
+from reviewer.runners.ignored_files import build_outputs, copy_into, files_to_copy
 from reviewer.runners.node.packages import lend_packages
 from reviewer.runners.python.build_outputs import is_borrowing_note
 from reviewer.runners.python.interpreter import Interpreter, interpreter_for
@@ -60,9 +60,11 @@ def prepared(
 
 
 def describe_preparation(reading: Reading) -> str:
-    """Describe what the settings add to a checkout. A pass is reused only while this stays the same."""
+    """Describe what is added to a checkout. A pass is reused only while this stays the same."""
+    repository = reading.change.repository
+    files = build_outputs(repository) | files_to_copy(repository, reading.settings.copy)
     copied = []
-    for path, source in files_to_copy(reading.change.repository, reading.settings.copy).items():
+    for path, source in files.items():
         status = source.stat()
         copied.append((path, status.st_size, status.st_mtime_ns))
     return repr([reading.settings.setup_command, copied])

@@ -12,6 +12,7 @@ from reviewer.baseline.samples import Population
 from reviewer.baseline.shared import SharedHistory
 from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
+from reviewer.git.cache import Store, entry_name
 from reviewer.git.change import Change
 from reviewer.git.history import commits_of, read_commit
 from reviewer.git.merging import MergeState, try_merge
@@ -27,12 +28,14 @@ from reviewer.progress import Progress, silent
 from reviewer.prose import code
 from reviewer.request import Request
 from reviewer.settings import Settings
-from reviewer.triage.memory import Examined, Memory
+from reviewer.triage.examined import Examined
 from reviewer.triage.similar import edits_of
 
 T = TypeVar("T")
 # Four reviews pay for a process.
 _REVIEW_WEIGHT = 0.25
+_FOLDER = "triage-1"
+_MAX_ENTRIES = 2000
 
 
 class Head(NamedTuple):
@@ -78,9 +81,10 @@ class Batch:
 
     def examine(self, heads: Sequence[Head]) -> dict[str, Examined | Failure]:
         """Give each head's name its result. Only heads that moved since the last run are reviewed."""
-        memory = Memory(self.repository, ascii([self.settings, self._describe_environment()]))
+        memory = Store(self.repository, _FOLDER, Examined, _MAX_ENTRIES)
+        circumstances = [self.settings, self._describe_environment()]
         results: dict[str, Examined | Failure] = {}
-        earlier = {head.name: memory.recall(head.key) for head in heads}
+        earlier = {head.name: memory.recall(entry_name(circumstances, head.key)) for head in heads}
         changes = {}
         for head in heads:
             known = earlier[head.name]
@@ -104,7 +108,7 @@ class Batch:
                 return
             # A run that confirmed nothing is worth another try.
             if self.plan is None or result.review.tests.status != "unconfirmed":
-                memory.remember(head.key, result)
+                memory.remember(entry_name(circumstances, head.key), result)
 
         self.progress("Reviewing changes", len(results), len(heads))
         # Two runs of a project's tests may want one port or database.
@@ -114,7 +118,6 @@ class Batch:
             changes, key=lambda head: read_commit(self.repository, changes[head].base_commit).time
         )
         cores.spread(work, in_order, [weight] * len(in_order), keep)
-        memory.forget_oldest()
         return results
 
     def populations_of(self, triage: Triage) -> list[Population]:

@@ -9,7 +9,7 @@ from reviewer.git.revisions import resolve
 from reviewer.model.triage import Triage
 from reviewer.prose import code
 from reviewer.triage.batch import Batch, Failure, Head, guarded
-from reviewer.triage.memory import Examined
+from reviewer.triage.examined import Examined
 from reviewer.triage.ranking import row_from, triage_of
 
 EVERY_BRANCH = "*"

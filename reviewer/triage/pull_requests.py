@@ -17,7 +17,7 @@ from reviewer.model.pull_request import PullRequest
 from reviewer.model.triage import Group, Triage, TriagedChange
 from reviewer.prose import code
 from reviewer.triage.batch import Batch, Failure, Head, guarded
-from reviewer.triage.memory import Examined
+from reviewer.triage.examined import Examined
 from reviewer.triage.ranking import days_since, row_from, triage_of
 
 

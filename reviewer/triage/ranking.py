@@ -10,7 +10,7 @@ from reviewer.model.triage import Triage, TriagedChange
 from reviewer.prose import code, listing
 from reviewer.report.triage_rows import ranked, row_of
 from reviewer.triage.batch import Failure
-from reviewer.triage.memory import Examined
+from reviewer.triage.examined import Examined
 from reviewer.triage.similar import find_similar
 
 _DAY = 86_400
