@@ -198,7 +198,7 @@ def _page(
     from reviewer.report.diff import Diff
     from reviewer.report.subject import subject_of
 
-    populations = request.history.populations if request.history else []
+    populations = request.history.populations_of(review.totals) if request.history else []
     subject = subject_of(request, location.full_name if location else None)
     diff = Diff(review, tested.reading, tested.gate.unrun_lines)
     return html.render_review(review, populations, repository_url, subject, diff)

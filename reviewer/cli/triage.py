@@ -81,7 +81,8 @@ def command(
         if output_format == "html":
             from reviewer.report import html
 
-            populations = batch.populations_of(triage)
+            families = [family for row in triage.changes if row.review for family in row.review.totals]
+            populations = batch.history.populations_of(families) if batch.history else []
             emit(html.render_triage(triage, populations, location.web_url if location else None), output)
         else:
             emit(json.render(triage) if output_format == "json" else triage_text.render(triage), output)

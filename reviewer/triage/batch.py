@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 
 from reviewer import cores, pipeline
 from reviewer.baseline.benchmark_file import BenchmarkFile
-from reviewer.baseline.samples import Population
 from reviewer.baseline.shared import SharedHistory
 from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
@@ -23,8 +22,7 @@ from reviewer.measurement.names import path_role
 from reviewer.model.outline import digest
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Review, TestOutcome
-from reviewer.model.triage import Triage
-from reviewer.progress import Progress, silent
+from reviewer.progress import Progress
 from reviewer.prose import code
 from reviewer.request import Request
 from reviewer.settings import Settings
@@ -119,13 +117,6 @@ class Batch:
         )
         cores.spread(work, in_order, [weight] * len(in_order), keep)
         return results
-
-    def populations_of(self, triage: Triage) -> list[Population]:
-        """Return the history of each language that was changed, though every review was recalled."""
-        if self.history is None:
-            return []
-        families = {family for row in triage.changes if row.review for family in row.review.totals}
-        return [self.history.of(family, silent).population for family in sorted(families)]
 
     def _examine(self, head: Head, change: Change, earlier: Examined | None) -> Examined:
         merge = MergeState()
