@@ -18,6 +18,10 @@ class Commit(NamedTuple):
     message: str
     time: int
 
+    @property
+    def title(self) -> str:
+        return self.message.partition("\n")[0]
+
 
 class Step(NamedTuple):
     """A commit of a first-parent line. At a shallow clone's end it has no parents."""
@@ -46,6 +50,15 @@ def commits_of(change: Change) -> list[Commit]:
     bases = (change.base_commit, *change.other_bases)
     oids = change.repository.git("rev-list", change.head_commit, "--not", *bases).split()
     return [read_commit(change.repository, oid) for oid in oids]
+
+
+def first_commit(change: Change) -> Commit | None:
+    """The oldest of the commits that the change's author made."""
+    commits = commits_of(change)
+    if change.uncommitted:
+        # The newest is ours, and holds the work.
+        commits = commits[1:]
+    return commits[-1] if commits else None
 
 
 def first_parent_line(repository: Repository, tip: str, limit: int) -> list[str]:

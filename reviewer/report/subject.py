@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from reviewer.git.history import commits_of
+from reviewer.git.history import first_commit
 from reviewer.request import Request
 
 
@@ -24,8 +24,5 @@ def subject_of(request: Request, full_name: str | None) -> Subject:
 def _title(request: Request) -> str:
     if request.pull_request:
         return f"#{request.pull_request.number} {request.pull_request.title}"
-    commits = commits_of(request.change)
-    if request.change.uncommitted:
-        # The newest is ours, and holds the work.
-        commits = commits[1:]
-    return commits[-1].message.partition("\n")[0] if commits else ""
+    first = first_commit(request.change)
+    return first.title if first else ""

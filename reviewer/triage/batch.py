@@ -13,7 +13,7 @@ from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
 from reviewer.git.cache import Store, entry_name
 from reviewer.git.change import Change
-from reviewer.git.history import commits_of, read_commit
+from reviewer.git.history import first_commit, read_commit
 from reviewer.git.merging import MergeState, try_merge
 from reviewer.git.repository import Repository
 from reviewer.languages.table import family_of_path
@@ -128,13 +128,13 @@ class Batch:
 
         request = self._request(head, change, None if merge.merged else self.plan)
         review = _still_valid(earlier, merge, request) or pipeline.review(request)
-        first = (commits_of(change) or [read_commit(self.repository, change.head_commit)])[-1]
+        first = first_commit(change) or read_commit(self.repository, change.head_commit)
         return Examined(
             review=review,
             edits=edits_of(change, review),
             merge=merge,
             merge_problem=merge_problem,
-            title=first.message.partition("\n")[0],
+            title=first.title,
             time=first.time,
             surroundings=self._surroundings(head),
         )

@@ -80,7 +80,7 @@ def _good_news(failed: int, missing_names: int, total: int, noun: str) -> str:
 
 
 def _is_a_refactoring(run: GateRun) -> bool:
-    titles = [commit.message.partition("\n")[0] for commit in commits_of(run.change)]
+    titles = [commit.title for commit in commits_of(run.change)]
     before, after = run.suite_change.logic
     return is_called_a_refactoring(titles, adds_logic=not after.keys() <= before.keys())
 
