@@ -17,7 +17,7 @@ from reviewer.report.page import render_page
 from reviewer.report.size import size_sentence
 from reviewer.report.size_plots import size_plots
 from reviewer.report.subject import Subject
-from reviewer.report.triage_rows import families, row_of, sections
+from reviewer.report.triage_rows import row_of, sections
 from reviewer.report.triage_text import GROUP_NAMES, tools_of
 
 
@@ -53,11 +53,11 @@ def render_triage(triage: Triage, populations: Sequence[Population], repository_
     close = sum(row.verdict == "close-review" for row in to_review)
     positions = {row.name: position for position, row in enumerate(triage.changes, 1)}
     groups = []
-    for group, rows in sections(triage.changes):
+    for group, families in sections(triage.changes).items():
         entries = []
-        for family in families(rows):
+        for family in families:
             entries.append([_Entry(positions[row.name], row) for row in family])
-        groups.append((GROUP_NAMES[group], len(rows), entries))
+        groups.append((GROUP_NAMES[group], sum(map(len, families)), entries))
     return _render(
         "triage.html",
         repository_url,

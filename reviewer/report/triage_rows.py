@@ -10,6 +10,8 @@ from reviewer.report.summary import things_to_check
 
 # A merged change keeps its group, which programs read, and is shown apart.
 Section = Literal[Group, "merged"]
+# Rows that make much the same change. Most have one row.
+Family = list[TriagedChange]
 
 
 def row_of(review: Review, name: str) -> TriagedChange:
@@ -32,12 +34,12 @@ def row_of(review: Review, name: str) -> TriagedChange:
 def ranked(rows: Iterable[TriagedChange]) -> tuple[TriagedChange, ...]:
     """Versions of one change stand together, where the most pressing of them would."""
     in_order = []
-    for family in families(sorted(rows, key=_need)):
+    for family in _families(sorted(rows, key=_need)):
         in_order += sorted(family, key=_promise)
     return tuple(in_order)
 
 
-def families(rows: Sequence[TriagedChange]) -> list[list[TriagedChange]]:
+def _families(rows: Sequence[TriagedChange]) -> list[Family]:
     """Gather the rows that `similar_to` links, within a section. A blocked one joins those to review."""
     left = {row.name: row for row in rows}
     found = []
@@ -55,12 +57,12 @@ def families(rows: Sequence[TriagedChange]) -> list[list[TriagedChange]]:
     return found
 
 
-def sections(rows: Sequence[TriagedChange]) -> list[tuple[Section, list[TriagedChange]]]:
-    """Split ranked rows under their headings."""
-    found: dict[Section, list[TriagedChange]] = {}
-    for family in families(rows):
-        found.setdefault(_section(family[0]), []).extend(family)
-    return list(found.items())
+def sections(rows: Sequence[TriagedChange]) -> dict[Section, list[Family]]:
+    """Split ranked rows into families, under their headings."""
+    found: dict[Section, list[Family]] = {}
+    for family in _families(rows):
+        found.setdefault(_section(family[0]), []).append(family)
+    return found
 
 
 def _section(row: TriagedChange) -> Section:

@@ -6,7 +6,7 @@ from reviewer.model.triage import Triage, TriagedChange
 from reviewer.prose import count, listing, shorten, signed
 from reviewer.report.summary import CAVEAT
 from reviewer.report.terminal import bold, table, wrapped
-from reviewer.report.triage_rows import Section, families, sections
+from reviewer.report.triage_rows import Section, sections
 
 GROUP_NAMES: dict[Section, str] = {
     "to-review": "To review",
@@ -26,11 +26,12 @@ def render(triage: Triage) -> str:
     header, *lines = table([_HEADER, *map(_cells, reviewed)], "<<<<>><>")
     line_of = {row.name: line for row, line in zip(reviewed, lines, strict=True)}
     blocks = []
-    for section, rows in sections(triage.changes):
-        block = [bold(f"{GROUP_NAMES[section]}: {count(len(rows), 'change')}")]
+    for section, families in sections(triage.changes).items():
+        size = sum(map(len, families))
+        block = [bold(f"{GROUP_NAMES[section]}: {count(size, 'change')}")]
         if section != "error":
             block.append(header)
-        for family in families(rows):
+        for family in families:
             block += [line_of.get(row.name) or wrapped(f"{row.name}: {row.reason}") for row in family]
             if section != "merged":
                 block += _likeness(family, triage)
