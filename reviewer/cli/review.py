@@ -200,7 +200,7 @@ def _page(
 
     populations = request.history.populations_of(review.totals) if request.history else []
     subject = subject_of(request, location.full_name if location else None)
-    diff = Diff(review, tested.reading, tested.gate.unrun_lines)
+    diff = Diff(review, request, tested.gate.unrun_lines)
     return html.render_review(review, populations, repository_url, subject, diff)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from reviewer.checklist.items import READ
@@ -12,8 +13,8 @@ from reviewer.limits import MAX_FILE_BYTES
 from reviewer.model.outline import MODULE
 from reviewer.model.results import ChecklistItem, FileChange, Review
 from reviewer.prose import count, visible
-from reviewer.reading.reading import Reading
 from reviewer.reading.version import text_of
+from reviewer.request import Request
 
 MAX_LINES = 10_000
 MAX_FILE_LINES = 2_000
@@ -57,11 +58,12 @@ class ShownFile(NamedTuple):
 class Diff:
     """The whole change, cut to the limits above, and an excerpt for each item."""
 
-    def __init__(self, review: Review, reading: Reading, unrun_lines: Mapping[str, frozenset[int]]) -> None:
+    def __init__(self, review: Review, request: Request, unrun_lines: Mapping[str, frozenset[int]]) -> None:
         self._review = review
-        self._reading = reading
-        self._changed = {file.path: file for file in reading.change.files}
-        rule = reading.settings.checks.get("untested-change")
+        self._head = request.change.head
+        self._changed = {file.path: file for file in request.change.files}
+        self._lines_at = cache(self._read_lines)
+        rule = request.settings.checks.get("untested-change")
         self._unrun = {path: lines for path, lines in unrun_lines.items() if grade_for(path, rule) != "off"}
         self._items: dict[tuple[str | None, bool, int | None], list[ChecklistItem]] = defaultdict(list)
         for item in review.checklist:
@@ -101,7 +103,7 @@ class Diff:
             elif obstacle := _obstacle(changed.old, changed.new):
                 yield ShownFile(file, [], f"Not shown: {obstacle}.")
             else:
-                shown = self._shown_file(file, _lines_of(changed.old, changed.new), room)
+                shown = self._shown_file(file, self._lines_at(file.path), room)
                 room -= sum(map(len, shown.hunks))
                 yield shown
 
@@ -135,12 +137,12 @@ class Diff:
         last = _end_of_edit(lines, place, item.in_base, self._end_line(item))
         return lines[max(first - _CONTEXT, 0) : last + _CONTEXT + 1]
 
-    def _lines_at(self, path: str) -> list[Line]:
+    def _read_lines(self, path: str) -> list[Line]:
         if path in self._changed:
             old, new = self._changed[path].old, self._changed[path].new
         else:
             # A failing test, or a caller that broke, may be in a file that did not change.
-            old = new = self._reading.change.head.blob(path)
+            old = new = self._head.blob(path)
         return [] if _obstacle(old, new) else _lines_of(old, new)
 
     def _end_line(self, item: ChecklistItem) -> int | None:
