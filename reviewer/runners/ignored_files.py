@@ -19,10 +19,10 @@ from reviewer.runners.workspace import can_be_folder, working_copies
 
 # What tools keep for themselves. No test is meant to read it.
 _OF_TOOLS = re.compile(
-    r"(^|/)(node_modules|__pycache__|htmlcov|coverage|target|\.\w*cache|\.git|\.[tn]ox|\.idea|\.vscode"
-    r"|\.hypothesis|\.next|\.turbo|\.yarn)/$|(^|/)(\.coverage[^/]*|\.DS_Store|reviewer\.toml)$|\.(pyc|log)$"
-    # These ignore themselves from within, so git lists what they hold.
-    r"|(^|/)(\.\w+_cache|\.hypothesis)/"
+    r"(^|/)(node_modules|__pycache__|htmlcov|coverage|target|\.git|\.[tn]ox|\.idea|\.vscode"
+    r"|\.cache|\.next|\.turbo|\.yarn)/$|(^|/)(\.coverage[^/]*|\.DS_Store|reviewer\.toml)$|\.(pyc|log)$"
+    # These may ignore themselves from within, and then git lists what they hold.
+    r"|(^|/)(\.\w+cache|\.hypothesis)/"
 )
 _BUILD_FOLDERS = ("dist", "build", "out", "lib")
 _MAX_TRIED_BYTES = 100 * 2**20
