@@ -12,6 +12,7 @@ from reviewer.model.results import Incomplete, Measurement
 from reviewer.prose import code
 
 UNMEASURED = "measuring and checking"
+NOT_COVERED = "no suite that ran covers that code"
 
 # Reasons that the tests' own line gives already.
 TESTS_FAIL = "tests fail"
