@@ -11,6 +11,7 @@ from reviewer.prose import count, shorten
 from reviewer.report import summary
 from reviewer.report.size import size_sentence
 from reviewer.report.terminal import VERDICT_COLOURS, bold, wrapped
+from reviewer.reuse import REUSED_RUN, EarlierReviews
 
 _SHOWN_ITEMS = 3
 _EVIDENCE_LENGTH = 200
@@ -19,6 +20,8 @@ _EVIDENCE_LENGTH = 200
 @dataclass
 class BranchResult:
     name: str
+    # Where to keep its review.
+    earlier: EarlierReviews | None = None
     tested: Tested | None = None
     review: Review | None = None
     remarks: list[str] = field(default_factory=list)
@@ -32,17 +35,20 @@ class BranchResult:
         return None
 
     def lines(self) -> Iterator[str]:
-        if self.tested is None:
+        if self.review:
+            headline = summary.headline(self.review)
+            facts = summary.opening_sentences(self.review)
+        elif self.tested:
+            reading, gate, _ = self.tested
+            headline = "Not checked"
+            tests = summary.tests_sentence(gate.outcome, reading.change.head_commit, None)
+            facts = [tests, *gate.outcome.notes, *summary.incomplete_sentences(gate.incomplete)]
+        else:
             yield wrapped(f"reviewer: {self.name}: {' '.join(self.remarks)}")
             return
-        reading, gate, _ = self.tested
-        headline = summary.headline(self.review) if self.review else "Not checked"
         yield bold(f"reviewer: {self.name}: {headline}", self.verdict and VERDICT_COLOURS[self.verdict])
-        tests = self.review.tests if self.review else gate.outcome
-        facts = [summary.tests_sentence(tests, reading.change.head_commit, None), *tests.notes]
-        if gate.reused:
-            facts.append("This tree passed before, so it was not tested again.")
-        facts += summary.incomplete_sentences(self.review.incomplete if self.review else gate.incomplete)
+        if self.tested and self.tested.gate.reused:
+            facts.append(REUSED_RUN)
         if self.review and self.verdict != "blocked":
             facts.append(size_sentence(self.review))
         yield wrapped(" ".join([*facts, *self.remarks]), "  ")

@@ -31,6 +31,7 @@ from reviewer.model.results import Incomplete
 from reviewer.pipeline import Tested
 from reviewer.progress import Progress
 from reviewer.request import Request, history_of
+from reviewer.reuse import EarlierReviews, finished
 from reviewer.settings import Origin, Settings, local_origin, read_settings
 
 _GRACE_SECONDS = 5
@@ -123,7 +124,15 @@ class _Push:
                 return
             if self._clock.is_too_late_for_slow_work:
                 raise OutOfTime
-            tested = pipeline.read_and_test(self._request(change, branch.name))
+            if change.base_commit == EMPTY_TREE:
+                result.remarks.append("It has no merge base, so all of it counts as new.")
+            request = self._request(change, branch.name)
+            result.earlier = EarlierReviews(self._with_sizes(request))
+            kept = result.earlier.recall()
+            if kept:
+                result.review = kept.review
+                return
+            tested = pipeline.read_and_test(request)
         outcome = tested.gate.outcome
         if outcome.status == "unconfirmed" and self._clock.is_too_late_for_slow_work:
             outcome = structs.replace(outcome, reason=self._late)
@@ -132,18 +141,22 @@ class _Push:
     def _finish(self, result: BranchResult, tested: Tested) -> None:
         change = tested.reading.change
         request = self._request(change, result.name)
-        if change.base_commit == EMPTY_TREE:
-            result.remarks.append("It has no merge base, so all of it counts as new.")
-        elif result.verdict != "blocked":
-            # A benchmark goes only with history, which tells whether it fits this repository.
-            history = history_of(change, self._settings)
+        if change.base_commit != EMPTY_TREE and result.verdict != "blocked":
+            with_sizes = self._with_sizes(request)
             with suppress(OutOfTime), until(self._clock.end_of_slow_work):
-                with_sizes = replace(request, history=history, benchmark=self._benchmark)
                 result.review = pipeline.finish_review(with_sizes, tested)
+            if result.review:
+                if result.earlier:
+                    result.earlier.remember(finished(with_sizes, result.review, tested.gate))
                 return
             request = replace(request, incomplete=[_NO_HISTORY])
         with until(self._clock.end):
             result.review = pipeline.finish_review(request, tested)
+
+    def _with_sizes(self, request: Request) -> Request:
+        """A benchmark goes only with history, which tells whether it fits this repository."""
+        history = history_of(request.change, self._settings)
+        return replace(request, history=history, benchmark=self._benchmark)
 
     def _request(self, change: Change, branch: str) -> Request:
         deep = self._settings.hook_deep_runs

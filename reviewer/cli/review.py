@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from reviewer import pipeline
+from reviewer import reuse
 from reviewer.cli import options
 from reviewer.cli.console import emit, progress_display
 from reviewer.errors import EXIT_VERDICT, ReviewerError
@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     help="A Cobertura or LCOV report of the head commit to read, or a glob of them.",
 )
 @click.option("--no-tests", is_flag=True, help="Run no tests, and so none of the change's code.")
+@click.option("--fresh", is_flag=True, help="Run everything anew, and reuse no earlier result.")
 @options.test_timeout
 @click.option(
     "--baseline",
@@ -87,6 +88,7 @@ def command(
     deep: bool,
     coverage: tuple[str, ...],
     no_tests: bool,
+    fresh: bool,
     test_timeout: float | None,
     baseline: Path | None,
     no_history: bool,
@@ -147,12 +149,12 @@ def command(
             staged=staged,
         )
         request = replace(request, pull_request=pull_request, progress=progress)
-        tested = pipeline.read_and_test(request)
-        review = pipeline.finish_review(request, tested)
+        finished = reuse.review(request, fresh)
 
+    review = finished.review
     repository_url = location.web_url if location and not review.uncommitted else None
     if output_format == "html":
-        emit(_page(review, request, tested, location, repository_url), output)
+        emit(_page(finished, request, location, repository_url), output)
     else:
         emit(_render(review, output_format, details, repository_url), output)
     if post and github and pr:
@@ -188,20 +190,15 @@ def _post(review: Review, request: Request, github: "GitHubRepository", pull: Pu
 
 
 def _page(
-    review: Review,
-    request: Request,
-    tested: pipeline.Tested,
-    location: Location | None,
-    repository_url: str | None,
+    finished: reuse.Finished, request: Request, location: Location | None, repository_url: str | None
 ) -> str:
     from reviewer.report import html
     from reviewer.report.diff import Diff
     from reviewer.report.subject import subject_of
 
-    populations = request.history.populations_of(review.totals) if request.history else []
     subject = subject_of(request, location.full_name if location else None)
-    diff = Diff(review, request, tested.gate.unrun_lines)
-    return html.render_review(review, populations, repository_url, subject, diff)
+    diff = Diff(finished.review, request, finished.unrun_lines)
+    return html.render_review(finished.review, finished.populations, repository_url, subject, diff)
 
 
 def _render(review: Review, output_format: str, details: bool, repository_url: str | None) -> str:

@@ -33,7 +33,7 @@ def combine(reading: Reading, runs: Sequence[GateRun], suites_not_run: Sequence[
         hits=tuple(hits),
         unrun_lines=_unrun_in_every_suite(runs),
         incomplete=merged(*incomplete),
-        reused=bool(runs) and all(run.reused for run in runs),
+        reused=any(run.reused for run in runs),
     )
 
 

@@ -1,17 +1,19 @@
 """Learning whether the tests pass at the head: every suite that a change calls for, through every stage."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from reviewer.errors import ReviewerError
 from reviewer.findings import incomplete
 from reviewer.gate.beside import scope_beside, take_evidence
 from reviewer.gate.combine import combine
 from reviewer.gate.likely import likely_selections
-from reviewer.gate.passed_runs import PassedRuns, forget_results
+from reviewer.gate.passed_runs import PassedRuns
 from reviewer.gate.plan import GateResult, TestPlan
 from reviewer.gate.run import GateRun, run_once
 from reviewer.gate.stage import Stage, reason_it_is_off, reason_to_skip
 from reviewer.gate.stages.table import STAGES
+from reviewer.git.cache import forget_results
 from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.progress import Progress
 from reviewer.reading.reading import Reading
@@ -108,10 +110,12 @@ def _selection_for_stages(run: GateRun) -> Selection:
 
 def first_run(run: GateRun, selection: Selection) -> None:
     """Make the first run, of all the head's tests, or recall it."""
-    passed_runs = PassedRuns(run.reading, run.runner, selection) if run.plan.reuse_passes else None
-    record = passed_runs.recall() if passed_runs else None
+    passed_runs = PassedRuns(run.reading, run.runner) if run.plan.reuse_passes else None
+    record = passed_runs.recall(selection) if passed_runs and not run.plan.fresh else None
     run.reused = record is not None
     if record is None:
+        if passed_runs:
+            selection = _fit_for_a_full_review(run, selection)
         run.progress(run.runner.activity)
         # A run that starts too late is stopped at once, and says so.
         seconds = max(0.1, run.time_left(run.reading.settings.test_timeout))
@@ -120,8 +124,17 @@ def first_run(run: GateRun, selection: Selection) -> None:
             # An earlier pass of this tree no longer speaks for it.
             forget_results(run.change)
         elif passed_runs:
-            passed_runs.remember(record)
+            passed_runs.remember(selection, record)
     run.start_from(record)
+
+
+def _fit_for_a_full_review(run: GateRun, selection: Selection) -> Selection:
+    """Trace what the extra runs would need, so that a later review with them can start from this run."""
+    if run.plan.deep or run.scope is not None or not run.runner.traces_cheaply:
+        return selection
+    full = run.anew()
+    full.plan = replace(run.plan, deep=True)
+    return selection._replace(traced=_selection_for_stages(full).traced)
 
 
 def run_stage(stage: Stage, run: GateRun) -> None:

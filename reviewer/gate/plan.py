@@ -26,6 +26,8 @@ class TestPlan:
     deadline: float = math.inf
     # Whether a tree that passed before, in the same environment, may go untested.
     reuse_passes: bool = False
+    # With `reuse_passes`: whether to test it all the same, and only keep the new pass.
+    fresh: bool = False
     # Whether the likeliest tests go first, and the first failure that is the change's own ends the runs.
     fails_fast: bool = False
     # With `fails_fast`: the ids of the tests that failed last time.
@@ -39,5 +41,5 @@ class GateResult:
     # For each changed file, the head's lines that no test ran.
     unrun_lines: Mapping[str, frozenset[int]] = field(default_factory=dict)
     incomplete: tuple[Incomplete, ...] = ()
-    # Whether every suite's first run was recalled, and not made again.
+    # Whether some suite's first run was recalled, and not made again.
     reused: bool = False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from reviewer.findings.incomplete import NOT_COVERED
 from reviewer.gate.run import GateRun
 from reviewer.model.results import Incomplete
 from reviewer.reading.reading import Reading
@@ -27,7 +28,7 @@ def uncovered_files(
     paths = tuple(file.path for file in _source_files(reading) if file.path not in accounted_for)
     if not paths:
         return []
-    return [Incomplete(what=_WHAT, why="no suite that ran covers that code", paths=paths)]
+    return [Incomplete(what=_WHAT, why=NOT_COVERED, paths=paths)]
 
 
 def missing_from_reports(reading: Reading, runs: Sequence[GateRun]) -> list[Incomplete]:

@@ -13,9 +13,12 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from reviewer.git.change import Change
 from reviewer.git.repository import Repository
 
 T = TypeVar("T")
+# Tests depend on more than we can watch, such as services and the date.
+MAX_RESULT_SECONDS = 24 * 3600
 
 
 def cache_folder(repository: Repository) -> Path:
@@ -59,10 +62,15 @@ class Store(Generic[T]):
                     old.unlink()
 
 
-def forget(repository: Repository, prefix: str) -> None:
-    """Remove, from every store, the entries whose names start so."""
+def result_name(change: Change, *circumstances: object) -> str:
+    """Name a result of the head's tree, so that `forget_results` finds it."""
+    return f"{change.head.tree.id}-{entry_name(*circumstances)}"
+
+
+def forget_results(change: Change) -> None:
+    """Remove the results of the head's tree from every store."""
     with suppress(OSError):
-        for path in cache_folder(repository).glob(f"*/{prefix}*"):
+        for path in cache_folder(change.repository).glob(f"*/{change.head.tree.id}-*"):
             path.unlink(missing_ok=True)
 
 
@@ -73,4 +81,4 @@ def _describe_own_code() -> str:
     times = [path.stat().st_mtime_ns for path in package.rglob("*.py")]
     # Any install changes the time of the folder that holds our libraries, ty and ruff among them.
     libraries = Path(msgspec.__file__).parents[1]
-    return repr([sys.version, str(package), sum(times), os.path.getmtime(libraries)])
+    return repr([sys.version, str(package), sum(times), libraries.stat().st_mtime_ns])

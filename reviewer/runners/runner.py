@@ -64,6 +64,8 @@ class Runner(Protocol):
     source: str | None
     python: str | None = None
     abilities: frozenset[Ability] = frozenset()
+    # Whether a traced run takes about as long as a plain one.
+    traces_cheaply: bool = False
     # The family of languages in which its tests are written. None stands for any.
     family: str | None = None
 

@@ -30,6 +30,7 @@ _MISSING_NAME = re.compile(
 class PythonRunner(Runner):
     family = "python"
     abilities = frozenset(Ability)
+    traces_cheaply = True
 
     def __init__(self, name: str, reading: Reading, folder: str, interpreter: Interpreter | None) -> None:
         self.name = name
