@@ -25,7 +25,15 @@ def render(review: Review) -> str:
         "version": version("premerge-reviewer"),
         "rules": [_rule(name) for name in rules],
     }
-    return dump({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]})
+    run = {"tool": {"driver": driver}, "invocations": [_invocation(review)], "results": results}
+    return dump({"version": "2.1.0", "runs": [run]})
+
+
+def _invocation(review: Review) -> dict[str, object]:
+    """Carry the notes, which say, for one, that results are reused."""
+    notes = (*review.tests.notes, *review.notes)
+    notifications = [{"level": "note", "message": {"text": _literal(note)}} for note in notes]
+    return {"executionSuccessful": True, "toolExecutionNotifications": notifications}
 
 
 def _rule(name: str) -> dict[str, object]:
