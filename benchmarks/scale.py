@@ -15,7 +15,7 @@ from benchmarks.memory import watch_memory
 from benchmarks.synthetic import build
 from benchmarks.timing import REVIEWER, Cost, cold, cost, medians
 
-REVIEW = [*REVIEWER, "review", "--no-tests"]
+REVIEW = [*REVIEWER, "review", "--no-tests", "--fresh"]
 
 
 def changed_files(folder: Path, size: int) -> Callable[[], Cost]:

@@ -47,7 +47,7 @@ def time_baseline(folder: Path, peer: Path) -> None:
 
 
 def time_review(folder: Path, peer: Path) -> None:
-    review = partial(cost, [*REVIEWER, "review", "--no-tests", "--base=HEAD~7"], folder)
+    review = partial(cost, [*REVIEWER, "review", "--no-tests", "--fresh", "--base=HEAD~7"], folder)
     review()
     ours, theirs = medians(
         review, partial(cost, [peer, "score", "--mode=range", "--base=HEAD~7"], folder), times=9
