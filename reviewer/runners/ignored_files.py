@@ -19,10 +19,10 @@ from reviewer.runners.workspace import can_be_folder, working_copies
 
 # What tools keep for themselves. No test is meant to read it.
 _OF_TOOLS = re.compile(
-    r"(^|/)(node_modules|__pycache__|htmlcov|coverage|target|\.\w*cache|\.git|\.[tn]ox|\.idea|\.vscode"
-    r"|\.hypothesis|\.next|\.turbo|\.yarn)/$|(^|/)(\.coverage[^/]*|\.DS_Store|reviewer\.toml)$|\.(pyc|log)$"
-    # These ignore themselves from within, so git lists what they hold.
-    r"|(^|/)(\.\w+_cache|\.hypothesis)/"
+    r"(^|/)(node_modules|__pycache__|htmlcov|coverage|target|\.git|\.[tn]ox|\.idea|\.vscode"
+    r"|\.cache|\.next|\.turbo|\.yarn)/$|(^|/)(\.coverage[^/]*|\.DS_Store|reviewer\.toml)$|\.(pyc|log)$"
+    # These may ignore themselves from within, and then git lists what they hold.
+    r"|(^|/)(\.\w+cache|\.hypothesis)/"
 )
 _BUILD_FOLDERS = ("dist", "build", "out", "lib")
 _MAX_TRIED_BYTES = 100 * 2**20
@@ -40,6 +40,11 @@ def files_to_copy(repository: Repository, patterns: tuple[str, ...]) -> dict[str
             if matches(path):
                 files[path] = file
     return files
+
+
+def build_outputs(repository: Repository) -> dict[str, Path]:
+    """Return the ignored files that an install built, which a checkout may borrow."""
+    return {entry: source for entry, source in _ignored_entries(repository).items() if is_build_output(entry)}
 
 
 def copy_into(checkout: Path, files: Mapping[str, Path]) -> None:

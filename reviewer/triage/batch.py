@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeVar
 
 from reviewer import cores, pipeline
 from reviewer.baseline.benchmark_file import BenchmarkFile
-from reviewer.baseline.samples import Population
 from reviewer.baseline.shared import SharedHistory
 from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
+from reviewer.git.cache import Store, entry_name
 from reviewer.git.change import Change
-from reviewer.git.history import commits_of, read_commit
+from reviewer.git.history import first_commit, read_commit
 from reviewer.git.merging import MergeState, try_merge
 from reviewer.git.repository import Repository
 from reviewer.languages.table import family_of_path
@@ -22,17 +22,18 @@ from reviewer.measurement.names import path_role
 from reviewer.model.outline import digest
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Review, TestOutcome
-from reviewer.model.triage import Triage
-from reviewer.progress import Progress, silent
+from reviewer.progress import Progress
 from reviewer.prose import code
 from reviewer.request import Request
 from reviewer.settings import Settings
-from reviewer.triage.memory import Examined, Memory
+from reviewer.triage.examined import Examined
 from reviewer.triage.similar import edits_of
 
 T = TypeVar("T")
 # Four reviews pay for a process.
 _REVIEW_WEIGHT = 0.25
+_FOLDER = "triage-1"
+_MAX_ENTRIES = 2000
 
 
 class Head(NamedTuple):
@@ -78,9 +79,10 @@ class Batch:
 
     def examine(self, heads: Sequence[Head]) -> dict[str, Examined | Failure]:
         """Give each head's name its result. Only heads that moved since the last run are reviewed."""
-        memory = Memory(self.repository, ascii([self.settings, self._describe_environment()]))
+        memory = Store(self.repository, _FOLDER, Examined, _MAX_ENTRIES)
+        circumstances = [self.settings, self._describe_environment()]
         results: dict[str, Examined | Failure] = {}
-        earlier = {head.name: memory.recall(head.key) for head in heads}
+        earlier = {head.name: memory.recall(entry_name(circumstances, head.key)) for head in heads}
         changes = {}
         for head in heads:
             known = earlier[head.name]
@@ -104,7 +106,7 @@ class Batch:
                 return
             # A run that confirmed nothing is worth another try.
             if self.plan is None or result.review.tests.status != "unconfirmed":
-                memory.remember(head.key, result)
+                memory.remember(entry_name(circumstances, head.key), result)
 
         self.progress("Reviewing changes", len(results), len(heads))
         # Two runs of a project's tests may want one port or database.
@@ -114,15 +116,7 @@ class Batch:
             changes, key=lambda head: read_commit(self.repository, changes[head].base_commit).time
         )
         cores.spread(work, in_order, [weight] * len(in_order), keep)
-        memory.forget_oldest()
         return results
-
-    def populations_of(self, triage: Triage) -> list[Population]:
-        """Return the history of each language that was changed, though every review was recalled."""
-        if self.history is None:
-            return []
-        families = {family for row in triage.changes if row.review for family in row.review.totals}
-        return [self.history.of(family, silent).population for family in sorted(families)]
 
     def _examine(self, head: Head, change: Change, earlier: Examined | None) -> Examined:
         merge = MergeState()
@@ -134,13 +128,13 @@ class Batch:
 
         request = self._request(head, change, None if merge.merged else self.plan)
         review = _still_valid(earlier, merge, request) or pipeline.review(request)
-        first = (commits_of(change) or [read_commit(self.repository, change.head_commit)])[-1]
+        first = first_commit(change) or read_commit(self.repository, change.head_commit)
         return Examined(
             review=review,
             edits=edits_of(change, review),
             merge=merge,
             merge_problem=merge_problem,
-            title=first.message.partition("\n")[0],
+            title=first.title,
             time=first.time,
             surroundings=self._surroundings(head),
         )
