@@ -1,10 +1,12 @@
 """Python source as an outline."""
 
 import ast
+from functools import partial
 from importlib.util import decode_source
 
 from reviewer.languages.python.cut import BadCut, read_in_pieces
 from reviewer.languages.python.parse import parse, parse_native
+from reviewer.languages.python.tables import parse_in_slices
 from reviewer.languages.python.walker import walk
 from reviewer.model.outline import Outline
 from reviewer.model.unmeasurable import DOES_NOT_PARSE, Unmeasurable
@@ -24,7 +26,8 @@ def read_whole(source: bytes, path: str) -> Outline:
 def read(source: bytes, path: str) -> Outline:
     text = decode(source)
     # Cheapest first: libcst takes longer to start than most changes take to measure.
-    for parser in (parse_native, parse):
+    for parse_at_once in (parse_native, parse):
+        parser = partial(parse_in_slices, parse=parse_at_once)
         try:
             return read_in_pieces(text, parser)
         except (BadCut, Unmeasurable):
