@@ -8,6 +8,7 @@ from posixpath import basename, splitext
 import pygit2
 from pygit2.enums import FileMode
 
+from reviewer.git import cache
 from reviewer.git.snapshot import REGULAR_MODES, Blob, Snapshot, entry_name
 from reviewer.languages.table import LANGUAGES, language_of
 from reviewer.limits import MAX_FILE_BYTES
@@ -32,11 +33,14 @@ _TOOLING = re.compile(
 )
 _MAX_REMEMBERED = 100_000
 _MAX_DEPTH = 100
+_LEADS_WORTH_KEEPING = 100
 
 # A file that may lead to a doubtful one, and its uses that may. None: a framework may load this file.
 _Lead = tuple[str, Use | None]
-# Neighbouring commits share nearly all their objects. A partial clone's answers are kept apart.
-_remembered: dict[tuple[bool, str, pygit2.Oid], list[_Lead]] = {}
+# By object and path, since neighbouring commits share nearly all of them.
+# A partial clone's answers are kept apart.
+_Leads = dict[str, list[_Lead]]
+_remembered: dict[bool, _Leads] = {False: {}, True: {}}
 
 
 def can_be_outranked(path: str) -> bool:
@@ -61,10 +65,8 @@ def is_at_hand(tree: Snapshot, oid: pygit2.Oid) -> bool:
 
 def files_in_use(tree: Snapshot, is_set_aside: Callable[[str], bool]) -> set[str]:
     """Follow imports and routes from the implementation. A file that is set aside is no part of it."""
-    if len(_remembered) > _MAX_REMEMBERED:
-        _remembered.clear()
     used: set[str] = set()
-    pending = list(_leads_in_folder(tree, "", tree.tree.id))
+    pending = _leads_in_tree(tree)
     while pending:
         user, use = pending.pop()
         use = use or _framework_use(tree, user)
@@ -119,27 +121,48 @@ def _framework_use(tree: Snapshot, path: str) -> Use | None:
     return wiring.framework_use(found, tree) if found else None
 
 
-def _leads_in_folder(tree: Snapshot, prefix: str, oid: pygit2.Oid) -> list[_Lead]:
-    if prefix.count("/") > _MAX_DEPTH:
-        return []
+def _leads_in_tree(tree: Snapshot) -> list[_Lead]:
+    """Finding them reads every source file, so they are kept on disk too."""
     is_partial = tree.repository.is_partial
-    leads = []
-    for entry in tree.subtree(oid):
-        path = prefix + entry_name(entry)
-        key = (is_partial, path, entry.id)
-        if key not in _remembered and is_at_hand(tree, entry.id):
-            if entry.filemode == FileMode.TREE:
-                _remembered[key] = _leads_in_folder(tree, f"{path}/", entry.id)
-            elif entry.filemode in REGULAR_MODES:
-                _remembered[key] = _leads_in_file(path, Blob(tree.repository, entry.id))
-        leads += _remembered.get(key, [])
+    known = _remembered[is_partial]
+    if len(known) > _MAX_REMEMBERED:
+        known.clear()
+    # What a partial clone holds may grow.
+    if is_partial:
+        return _leads_in_folder(tree, "", tree.tree.id, known)
+    store = cache.Store(tree.repository, "leads-1", _Leads, max_entries=1)
+    if not known:
+        known.update(store.recall(cache.entry_name()) or {})
+    count_before = len(known)
+    leads = _leads_in_folder(tree, "", tree.tree.id, known)
+    if len(known) - count_before >= _LEADS_WORTH_KEEPING:
+        store.remember(cache.entry_name(), known)
     return leads
 
 
-def _leads_in_file(path: str, blob: Blob) -> list[_Lead]:
-    language = _MANIFESTS.get(basename(path)) or language_of(path)
-    if language is None or language.conventions.wiring is None:
+def _leads_in_folder(tree: Snapshot, prefix: str, oid: pygit2.Oid, known: _Leads) -> list[_Lead]:
+    if prefix.count("/") > _MAX_DEPTH:
         return []
+    leads = []
+    for entry in tree.subtree(oid):
+        path = prefix + entry_name(entry)
+        key = f"{entry.id} {path}"
+        if key not in known and is_at_hand(tree, entry.id):
+            if entry.filemode == FileMode.TREE:
+                known[key] = _leads_in_folder(tree, f"{path}/", entry.id, known)
+            elif entry.filemode in REGULAR_MODES and _may_lead(path):
+                known[key] = _leads_in_file(path, Blob(tree.repository, entry.id))
+        leads += known.get(key, [])
+    return leads
+
+
+def _may_lead(path: str) -> bool:
+    language = _MANIFESTS.get(basename(path)) or language_of(path)
+    return language is not None and language.conventions.wiring is not None
+
+
+def _leads_in_file(path: str, blob: Blob) -> list[_Lead]:
+    language, wiring = _reader_of(path)
     if basename(path) in _MANIFESTS:
         is_product = _is_plain_folder(path.removesuffix(basename(path)), language.suffixes)
     else:
@@ -149,7 +172,7 @@ def _leads_in_file(path: str, blob: Blob) -> list[_Lead]:
         if uses and not holds_tests(path, blob):
             return [(path, use) for use in uses]
         return []
-    found = language.conventions.wiring.framework_file.search(path)
+    found = wiring.framework_file.search(path)
     if found and _is_plain_folder(found["project"], language.suffixes):
         return [(path, None)]
     return []

@@ -12,10 +12,12 @@ from reviewer.git.snapshot import Blob
 from reviewer.languages.table import family_of, family_of_path, is_source, language_of
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.measurement.changes import source_bytes
+from reviewer.measurement.kept_pieces import KeptPieces
 from reviewer.measurement.names import is_migration
 from reviewer.model.outline import Outline, branches_of
 from reviewer.model.results import FileChange, Measurement, Role
 from reviewer.model.unmeasurable import TOO_LARGE, UNKNOWN_SYNTAX, UNSUPPORTED, Unmeasurable
+from reviewer.reading.pieces import noting_pieces
 from reviewer.units.align import count_edits
 from reviewer.units.comparison import Comparison, link_moves
 from reviewer.units.definitions import changed_definitions
@@ -51,7 +53,11 @@ def summarize(
 
 
 def compare_files(
-    files: Iterable[ChangedFile], roles: Mapping[str, Role], *, whole_files: bool = False
+    files: Iterable[ChangedFile],
+    roles: Mapping[str, Role],
+    *,
+    whole_files: bool = False,
+    kept: KeptPieces | None = None,
 ) -> dict[str, Comparison | Unmeasurable]:
     """Compare each source file with its old self, and find the moves between them."""
     compared: dict[str, Comparison | Unmeasurable] = {}
@@ -59,7 +65,7 @@ def compare_files(
     groups = defaultdict(list)
     sources = [file for file in files if is_source(file.path) and (file.old or file.new)]
     weights = [0 if whole_files else source_bytes(file) / _BYTES_WORTH_A_PROCESS for file in sources]
-    outlines = spread(lambda file: _outlines(file, whole_files), sources, weights)
+    outlines = spread(lambda file: _outlines(file, whole_files, kept), sources, weights)
     for file, found in zip(sources, outlines, strict=True):
         if isinstance(found, Unmeasurable):
             compared[file.path] = found
@@ -72,12 +78,19 @@ def compare_files(
     return compared
 
 
-def _outlines(file: ChangedFile, whole_files: bool) -> tuple[Outline, Outline] | Unmeasurable:
+def _outlines(
+    file: ChangedFile, whole_files: bool, kept: KeptPieces | None
+) -> tuple[Outline, Outline] | Unmeasurable:
     if language_of(file.path) is None:
         return Unmeasurable(UNSUPPORTED)
     try:
+        if kept:
+            kept.recall(file)
         new = _outline(file.new, file.path, whole_files)
-        old = _outline_of_base(file, whole_files)
+        with noting_pieces() as pieces_of_base:
+            old = _outline_of_base(file, whole_files)
+        if kept:
+            kept.remember(file, pieces_of_base)
     except Unmeasurable as error:
         return error.with_traceback(None)
     if _unread_code(old) != _unread_code(new):

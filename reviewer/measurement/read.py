@@ -2,6 +2,7 @@
 
 from reviewer.git.change import Change
 from reviewer.languages.table import language_of
+from reviewer.measurement.kept_pieces import KeptPieces
 from reviewer.measurement.measure import compare_files, summarize
 from reviewer.measurement.roles import ChangeRoles
 from reviewer.model.results import Measurement
@@ -12,7 +13,7 @@ from reviewer.settings import Settings
 
 def read(change: Change, settings: Settings) -> Reading:
     roles = ChangeRoles(change, settings.roles)
-    compared = compare_files(change.files, roles.of_changed_files)
+    compared = compare_files(change.files, roles.of_changed_files, kept=KeptPieces(change.repository))
     files = []
     for file in change.files:
         files.append(SourceFile(file, roles.of(file.path), language_of(file.path), compared.get(file.path)))

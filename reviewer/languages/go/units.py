@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -12,6 +12,7 @@ from tree_sitter import Node
 from reviewer.languages.go import syntax
 from reviewer.languages.trees import nodes_in, parts, text_of
 from reviewer.model.outline import END_BLOCK, MODULE, Outline, Part, digest
+from reviewer.reading.pieces import Piece, piece_of
 from reviewer.reading.version import Version
 
 _PUNCTUATION = {*"()[]{},;:.", "\n", "\0"}
@@ -166,21 +167,25 @@ def read_outline(source: bytes, *, whole: bool) -> Outline:
         return _outline_of(syntax.parse(source))
     outline: Outline = []
     row = 0
-    for piece in _DECLARATION_START.split(source):
-        placed = _outline_of_piece(piece)
-        if placed is None:
+    for text in _DECLARATION_START.split(source):
+        try:
+            piece = piece_of(digest(["go", repr(text)]), partial(_read_piece, text))
+        except _BadCut:
             return read_outline(source, whole=True)
-        outline += [(part, row + offset) for part, offset in placed]
-        row += piece.count(b"\n") + 1
+        outline += [(part, row + offset) for part, offset in piece.outline]
+        row += text.count(b"\n") + 1
     return outline
 
 
-# In history, nearly every declaration of a file's version was in the one before.
-@lru_cache(maxsize=20_000)
-def _outline_of_piece(piece: bytes) -> Outline | None:
-    """Return None for a piece that does not parse alone, as when it was cut in a string or a comment."""
-    root = syntax.parse(piece)
-    return None if root.has_error else _outline_of(root)
+class _BadCut(Exception):
+    """A piece does not parse alone, as when it was cut in a string or a comment."""
+
+
+def _read_piece(text: bytes) -> Piece:
+    root = syntax.parse(text)
+    if root.has_error:
+        raise _BadCut
+    return Piece(_outline_of(root))
 
 
 def _outline_of(root: Node) -> Outline:

@@ -8,14 +8,13 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from reviewer.languages.python.walker import walk
-from reviewer.model.outline import Outline, Part
+from reviewer.model.outline import Outline, digest
+from reviewer.reading.pieces import Piece, piece_of
 
 Parser = Callable[[str], ast.Module]
 
-_MAX_CACHED_CHARACTERS = 12_000_000
 _INDENT = re.compile(r"\n( +)[^\s#]")
 _AFTER_CLASS = re.compile(r"\n(?=[A-Za-z_])")
 _CLASS_LINE = re.compile(r"^class ", re.MULTILINE)
@@ -25,25 +24,14 @@ class BadCut(Exception):
     """The pieces parse, but not as the cut expected."""
 
 
-class _Piece(NamedTuple):
-    parts: list[Part]
-    lines: int
-    # The name and body indentation of the class that the piece ends with.
-    open_class: tuple[str, int] | None
-
-
-_pieces: dict[tuple[str, bool, str], _Piece] = {}
-_cached_characters = 0
-
-
 def read_in_pieces(text: str, parse: Parser) -> Outline:
     outline: Outline = []
     offset = 0
     for chunk in _split(text, ""):
         (head, *methods), indent, tail = _split_class(chunk)
         first = _piece(head, parse, starts_file=not outline and offset == 0)
-        outline += [(part, offset) for part in first.parts]
-        offset += first.lines
+        outline += [(part, offset) for part, _ in first.outline]
+        offset += head.count("\n")
         if not methods:
             continue
         if first.open_class is None or first.open_class[1] != len(indent):
@@ -51,13 +39,13 @@ def read_in_pieces(text: str, parse: Parser) -> Outline:
         footer = outline.pop()
         for method in methods:
             piece = _piece(method, parse, class_name=first.open_class[0])
-            outline += [(part, offset - 1) for part in piece.parts]
-            offset += piece.lines
+            outline += [(part, offset - 1) for part, _ in piece.outline]
+            offset += method.count("\n")
         outline.append(footer)
         if tail:
             piece = _piece(tail, parse)
-            outline += [(part, offset) for part in piece.parts]
-            offset += piece.lines
+            outline += [(part, offset) for part, _ in piece.outline]
+            offset += tail.count("\n")
     return outline
 
 
@@ -100,29 +88,21 @@ def _split_class(chunk: str) -> tuple[list[str], str, str]:
     return [chunk], "", ""
 
 
-def _piece(text: str, parse: Parser, *, class_name: str = "", starts_file: bool = False) -> _Piece:
-    global _cached_characters
-    key = (class_name, starts_file, text)
-    piece = _pieces.get(key)
-    if piece is None:
-        if _cached_characters > _MAX_CACHED_CHARACTERS:
-            _pieces.clear()
-            _cached_characters = 0
-        piece = _pieces[key] = _parse_piece(text, parse, class_name, starts_file)
-        _cached_characters += len(text)
-    return piece
+def _piece(text: str, parse: Parser, *, class_name: str = "", starts_file: bool = False) -> Piece:
+    key = digest(["python", class_name, str(starts_file), text])
+    return piece_of(key, lambda: _parse_piece(text, parse, class_name, starts_file))
 
 
-def _parse_piece(text: str, parse: Parser, class_name: str, starts_file: bool) -> _Piece:
+def _parse_piece(text: str, parse: Parser, class_name: str, starts_file: bool) -> Piece:
     module = parse(f"class {class_name}:\n{text}" if class_name else text)
-    parts = walk(module, starts_file=starts_file)
+    outline = [(part, 0) for part in walk(module, starts_file=starts_file)]
     if class_name:
         if len(module.body) != 1:
             raise BadCut
-        return _Piece(parts[1:-1], text.count("\n"), None)
+        return Piece(outline[1:-1])
     last = module.body[-1] if module.body else None
     open_class = None
     # A docstring's line can pass for the first method, and a class with only a docstring closes no block.
     if isinstance(last, ast.ClassDef) and not all(isinstance(node, ast.Expr) for node in last.body):
         open_class = (last.name, last.body[0].col_offset)
-    return _Piece(parts, text.count("\n"), open_class)
+    return Piece(outline, open_class)

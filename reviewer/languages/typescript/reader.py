@@ -10,13 +10,11 @@ from reviewer.languages.typescript.definitions import CLASSES, definition_in
 from reviewer.languages.typescript.parse import parse
 from reviewer.languages.typescript.walker import Walked, walk
 from reviewer.model.outline import END_BLOCK, MODULE, Outline, Part, digest
+from reviewer.reading.pieces import Piece, piece_of
 
-_MAX_CACHED_BYTES = 12_000_000
 _NO_CODE = ("comment", "empty_statement", "hash_bang_line", "html_comment")
 
 _PartMaker = Callable[[Sequence[Node], str], Part]
-_parts: dict[tuple[object, ...], Part] = {}
-_cached_bytes = 0
 
 
 def read_whole(source: bytes, path: str) -> Outline:
@@ -33,18 +31,13 @@ def _read(source: bytes, path: str) -> Outline:
     root = parse(source, path)
 
     def remembered_part(nodes: Sequence[Node], scope: str) -> Part:
-        global _cached_bytes
         # What the parser makes of an error depends on the code around it.
         if root.has_error:
             return _part(nodes, scope)
-        key = (path, scope, *(node.text for node in nodes), nodes[-1].end_point[0] - nodes[0].start_point[0])
-        if key not in _parts:
-            if _cached_bytes > _MAX_CACHED_BYTES:
-                _parts.clear()
-                _cached_bytes = 0
-            _parts[key] = _part(nodes, scope)
-            _cached_bytes += nodes[-1].end_byte - nodes[0].start_byte
-        return _parts[key]
+        rows = nodes[-1].end_point[0] - nodes[0].start_point[0]
+        key = digest([path, scope, str(rows), *(repr(node.text) for node in nodes)])
+        piece = piece_of(key, lambda: Piece([(_part(nodes, scope), 0)]))
+        return piece.outline[0][0]
 
     return list(_scope(root, MODULE, remembered_part))
 
