@@ -30,7 +30,7 @@ def functions(count: int, prefix: str = "total") -> str:
     )
 
 
-def tests(count: int, prefix: str, extra_line: str = "") -> str:
+def source_of_tests(count: int, prefix: str, extra_line: str = "") -> str:
     return "import sums\n\n\n" + "".join(
         f"def test_{prefix}_{n}():\n"
         f"    found = sums.total_0([], {n})\n{extra_line}"
@@ -53,13 +53,13 @@ def renamed_functions(count: int) -> tuple[Files, Files]:
 
 
 def renamed_tests(count: int) -> tuple[Files, Files]:
-    before = {"sums.py": functions(1), "test_sums.py": tests(count, "total")}
-    return before, {"test_sums.py": tests(count, "sum")}
+    before = {"sums.py": functions(1), "test_sums.py": source_of_tests(count, "total")}
+    return before, {"test_sums.py": source_of_tests(count, "sum")}
 
 
 def renamed_and_edited_tests(count: int) -> tuple[Files, Files]:
-    before = {"sums.py": functions(1), "test_sums.py": tests(count, "total")}
-    return before, {"test_sums.py": tests(count, "sum", "    print(found)\n")}
+    before = {"sums.py": functions(1), "test_sums.py": source_of_tests(count, "total")}
+    return before, {"test_sums.py": source_of_tests(count, "sum", "    print(found)\n")}
 
 
 def time_growth(change_of: Callable[[int], tuple[Files, Files]]) -> None:

@@ -11,7 +11,7 @@ from statistics import median
 from typing import NamedTuple
 
 REVIEWER = [sys.executable, "-m", "reviewer"]
-STATIC_REVIEW = [*REVIEWER, "review", "--no-tests"]
+STATIC_REVIEW = [*REVIEWER, "review", "--no-tests", "--fresh"]
 Command = Sequence[str | Path]
 
 

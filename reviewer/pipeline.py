@@ -55,6 +55,10 @@ def read_and_test(request: Request) -> Tested:
     with ExitStack() as stack:
         type_checkers = TypeCheckers(reading, request.plan, stack)
         gate = _test_with_coverage(request, reading)
+        if request.plan is None:
+            # With no tests to wait for, the checks fill the type checkers' time.
+            request.progress("Checking the change")
+            reading.once(run_checks)
         return Tested(reading, gate, type_checkers.finish())
 
 
@@ -82,7 +86,7 @@ def finish_review(request: Request, tested: Tested) -> Review:
     outliers = non_advisory_outliers(sizes.outliers, sizes.baselines)
 
     request.progress("Checking the change")
-    checked = run_checks(reading)
+    checked = reading.once(run_checks)
     untested = untested_definitions(reading, gate.unrun_lines)
     gate_hits = _without_known_skips(gate.hits, checked.hits)
     untested_hits = [*untested_findings(untested), *unmeasured_findings(reading, gate.unrun_lines)]

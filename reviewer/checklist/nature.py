@@ -1,5 +1,7 @@
 """What kind of change it is: one to types alone, or a fix that comes with no test."""
 
+from itertools import zip_longest
+
 from reviewer.git.history import commits_of
 from reviewer.git.titles import says_fix
 from reviewer.reading.reading import Reading
@@ -21,7 +23,9 @@ def _runs_the_same(file: SourceFile) -> bool:
     assert file.language
     if file.comparison.same_tree:
         return True
-    return file.language.without_types(file.old) == file.language.without_types(file.new)
+    old = file.language.without_types(file.old)
+    new = file.language.without_types(file.new)
+    return all(before == after for before, after in zip_longest(old, new))
 
 
 def is_fix_without_a_test(reading: Reading) -> bool:

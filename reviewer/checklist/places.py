@@ -22,22 +22,31 @@ def placed(ranked: Sequence[Ranked], reading: Reading) -> list[Ranked]:
     def edit_of(entry: Ranked) -> Hashable:
         file = edits.get(entry.file.path)
         units = file and file.changed_units(entry.definition)
-        return units or (entry.file.path, entry.definition)
+        return units or _place_of(entry)
 
+    # By `_place_of`: hashing an entry would go through every definition of its file.
     reasons = {}
     for alike in grouped(ranked, edit_of):
         first, *others = alike
         if len({entry.file.path for entry in alike}) >= _FILES_OF_A_REPEAT:
-            reasons[first] = f"{first.reason}; the same edit is in {count(len(others), 'other place')}"
+            repeats = f"the same edit is in {count(len(others), 'other place')}"
+            reasons[_place_of(first)] = f"{first.reason}; {repeats}"
         else:
-            reasons.update({entry: entry.reason for entry in alike})
+            reasons.update({_place_of(entry): entry.reason for entry in alike})
 
     kept = []
-    for entry in filter(reasons.__contains__, ranked):
+    for entry in ranked:
+        reason = reasons.get(_place_of(entry))
+        if reason is None:
+            continue
         file = edits.get(entry.file.path)
         line = file.first_changed_line(entry.definition) if file else entry.line
-        kept.append(entry._replace(reason=reasons[entry], line=line))
+        kept.append(entry._replace(reason=reason, line=line))
     return kept
+
+
+def _place_of(entry: Ranked) -> tuple[str, DefinitionChange]:
+    return entry.file.path, entry.definition
 
 
 class _FileEdits:

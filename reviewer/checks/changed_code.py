@@ -28,6 +28,8 @@ def edited_files(reading: Reading, *roles: Role) -> list[SourceFile]:
 
 def is_bundle(version: Version) -> bool:
     """Whether a file is minified build output: most of its statements stand in a few very long lines."""
+    if version.text.count(";") + version.text.count("}") <= version.text.count("\n"):
+        return False
     long_lines = [line for line in version.lines if len(line) > _BUNDLE_LINE_LENGTH]
     statement_ends = sum(line.count(";") + line.count("}") for line in long_lines)
     return statement_ends > len(version.lines) + _BUNDLE_STATEMENTS

@@ -14,7 +14,7 @@ from reviewer.model.results import Incomplete
 from reviewer.reading.language import Check
 from reviewer.reading.reading import Reading
 
-_COST_WORTH_A_PROCESS = 100
+_COST_WORTH_A_PROCESS = 400
 # Each process ends up with its own copy of the syntax trees.
 _MAX_SHARED_FILES = 300
 
@@ -26,15 +26,12 @@ class Checked:
 
 
 def run_checks(reading: Reading) -> Checked:
-    # The shared checks run here and first, so that other processes inherit what they parsed.
-    reports = [_run(reading, check) for check in _enabled(reading, list(CHECKS))]
-
-    own_checks = _enabled(reading, _checks_of_languages(reading))
+    checks = _enabled(reading, [*CHECKS, *_checks_of_languages(reading)])
     file_count = len(reading.checked_files)
     if file_count > _MAX_SHARED_FILES:
         file_count = 0
-    weights = [file_count * check.cost / _COST_WORTH_A_PROCESS for check in own_checks]
-    reports += spread(partial(_run, reading), own_checks, weights)
+    weights = [file_count * check.cost / _COST_WORTH_A_PROCESS for check in checks]
+    reports = spread(partial(_run, reading), checks, weights)
 
     checked = Checked()
     for report in reports:

@@ -18,7 +18,7 @@ _TOML_PACKAGE = re.compile(r'^name = "(.+)"\nversion = "(\d+)', re.MULTILINE)
 def read_toml_lock(text: str, direct: Declared) -> Declared:
     """Read the sources, and the versions of the packages that the project itself asks for."""
     declared = Declared()
-    for address in _TOML_SOURCE.findall(text):
+    for address in set(_TOML_SOURCE.findall(text)):
         declared.add_source(address)
     for name, major in _TOML_PACKAGE.findall(text):
         key = key_of(name)

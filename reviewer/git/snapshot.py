@@ -81,6 +81,7 @@ class Snapshot:
         self.repository = repository
         found = load(repository, revision)
         self.tree = self.subtree(found.tree_id if isinstance(found, pygit2.Commit) else found.id)
+        self._folders: dict[str, pygit2.Tree | None] = {"": self.tree}
 
     def subtree(self, oid: pygit2.Oid) -> pygit2.Tree:
         return cast(pygit2.Tree, load(self.repository, oid))
@@ -111,21 +112,33 @@ class Snapshot:
 
     def entries(self, folder: str) -> list[tuple[str, bool]]:
         """The path of each thing in a folder, and whether it is a folder too. The top folder is ""."""
-        found = self._entry(folder) if folder else None
-        if folder and (found is None or found.filemode != FileMode.TREE):
-            return []
-        tree, prefix = (self.tree, "") if found is None else (self.subtree(found.id), f"{folder}/")
+        prefix = f"{folder}/" if folder else ""
+        tree = self._folder(folder) or ()
         return [(prefix + entry_name(entry), entry.filemode == FileMode.TREE) for entry in tree]
 
     def _entry(self, path: str) -> pygit2.Object | None:
-        *folders, name = path.split("/")
+        if path.startswith("/"):
+            return None
+        folder, _, name = path.rpartition("/")
+        tree = self._folder(folder)
+        try:
+            return None if tree is None else tree[name]
+        except KeyError:
+            return None
+
+    def _folder(self, path: str) -> pygit2.Tree | None:
+        if path not in self._folders:
+            self._folders[path] = self._find_folder(path)
+        return self._folders[path]
+
+    def _find_folder(self, path: str) -> pygit2.Tree | None:
         tree = self.tree
         try:
-            for folder in folders:
-                entry = tree[folder]
+            for name in path.split("/"):
+                entry = tree[name]
                 if entry.filemode != FileMode.TREE:
                     return None
                 tree = self.subtree(entry.id)
-            return tree[name]
         except KeyError:
             return None
+        return tree

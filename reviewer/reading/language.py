@@ -61,8 +61,8 @@ class Language(Protocol):
     def logic(self, versions: Sequence["Version"]) -> Counter[str]:
         """Count what decides these files' behaviour. Renaming, moving and extracting keep the counts."""
 
-    def without_types(self, version: "Version") -> str:
-        """Return a form of the code that is equal for versions that differ only in types and comments."""
+    def without_types(self, version: "Version") -> Iterable[str]:
+        """Yield tokens that are equal for versions that differ only in types and comments."""
 
     def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
         """Plant at most one fault in each statement that the change writes in these files."""

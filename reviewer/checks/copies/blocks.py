@@ -16,6 +16,8 @@ _MEDIUM_STATEMENTS = 20
 _MEDIUM_STATEMENTS_PASTED_TWICE = 10
 # A line that more files have is an idiom, and leads to no original.
 _MAX_HOLDERS = 8
+# So is a line that one file repeats more often.
+_MAX_REPEATS = 50
 
 
 class _Line(NamedTuple):
@@ -122,18 +124,26 @@ def _shared_blocks(anchor: Anchor, original: Version) -> Iterator[tuple[list[_Li
     file, run, position = anchor
     anchor_line = anchor.line
     lines = original.once(_code_lines)
-    for index, line in enumerate(lines):
-        if line.text != anchor_line.text or (original is file.new and line == anchor_line):
+    repeats = original.once(_indexes_by_text).get(anchor_line.text, [])
+    for index in repeats[:_MAX_REPEATS]:
+        if original is file.new and lines[index] == anchor_line:
             continue
-        before = _shared_length(run[:position][::-1], lines[:index][::-1])
-        after = _shared_length(run[position:], lines[index:])
+        before = _shared_length(run, range(position - 1, -1, -1), lines, range(index - 1, -1, -1))
+        after = _shared_length(run, range(position, len(run)), lines, range(index, len(lines)))
         yield run[position - before : position + after], lines[index - before].number
 
 
-def _shared_length(these: list[_Line], those: list[_Line]) -> int:
+def _indexes_by_text(version: Version) -> dict[str, list[int]]:
+    indexes = defaultdict(list)
+    for index, line in enumerate(version.once(_code_lines)):
+        indexes[line.text].append(index)
+    return indexes
+
+
+def _shared_length(these: list[_Line], these_steps: range, those: list[_Line], those_steps: range) -> int:
     length = 0
-    for this, that in zip(these, those, strict=False):
-        if this.text != that.text:
+    for this, that in zip(these_steps, those_steps, strict=False):
+        if these[this].text != those[that].text:
             break
         length += 1
     return length

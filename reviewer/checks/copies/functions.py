@@ -1,6 +1,7 @@
 """A new function with the body of one that is still there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from reviewer.checks.copies.copy import Copy, is_built_from, severity_of
@@ -16,6 +17,8 @@ _LEAST_UNITS = 30
 _LEAST_STATEMENTS = 3
 # Shorter copies are mostly deliberate, and seldom worth a maintainer's time.
 _MEDIUM_STATEMENTS = 20
+_LONG_WORDS = 3
+_MANY_PLACES = 20
 
 
 class NewFunction(NamedTuple):
@@ -68,21 +71,40 @@ def _twins(function: NewFunction, versions: Sequence[Version]) -> Iterator[tuple
     for version in versions:
         if words[0] not in version.text or is_built_from(file.path, version.path):
             continue
-        for line in _lines_among(words, reach, version.text):
-            if version is file.new and body.line <= line <= body.end_line:
-                continue
-            other = version.code.body_at(line)
-            if other and other.shape == body.shape:
+        for other in _candidates(body, words, reach, version):
+            is_itself = version is file.new and other.line == body.line
+            if other.shape == body.shape and not is_itself:
                 yield version.path, other
 
 
+def _candidates(body: Body, words: list[str], reach: int, version: Version) -> Iterable[Body]:
+    lines = list(islice(_lines_among(words, reach, version.text), _MANY_PLACES))
+    if len(lines) == _MANY_PLACES:
+        return version.once(_bodies_by_shape).get(body.shape, ())
+    return filter(None, map(version.code.body_at, lines))
+
+
+def _bodies_by_shape(version: Version) -> dict[Hashable, list[Body]]:
+    """Read every function of a file. That pays where many of them use the same words."""
+    bodies: dict[Hashable, list[Body]] = {}
+    line = 1
+    while line <= len(version.lines):
+        body = version.code.body_at(line)
+        if body:
+            bodies.setdefault(body.shape, []).append(body)
+            line = max(line, body.end_line)
+        line += 1
+    return bodies
+
+
 def _lines_among(words: list[str], reach: int, text: str) -> Iterator[int]:
-    """Yield each line where the first word stands with all the others within reach."""
+    """Yield each line where the rarest of the long words stands with all the others within reach."""
     if not all(word in text for word in words):
         return
-    position = text.find(words[0])
+    rarest = min(words[:_LONG_WORDS], key=text.count)
+    position = text.find(rarest)
     while position >= 0:
         around = text[max(position - reach, 0) : position + reach]
         if all(word in around for word in words):
             yield text.count("\n", 0, position) + 1
-        position = text.find(words[0], position + 1)
+        position = text.find(rarest, position + 1)

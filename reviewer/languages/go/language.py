@@ -1,7 +1,7 @@
 """Go, as the rest of reviewer sees it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from reviewer.languages.go.conventions import CONVENTIONS
@@ -55,10 +55,10 @@ class Go:
 
         return count_logic(versions)
 
-    def without_types(self, version: Version) -> str:
+    def without_types(self, version: Version) -> Iterable[str]:
         # Go's types decide what its code does, so only comments and layout go.
         outline = self.outline(version.text.encode(), version.path)
-        return " ".join(part.tree.hex() for part, _ in outline)
+        return [part.tree.hex() for part, _ in outline]
 
     def mutants(self, reading: "Reading", files: Sequence["SourceFile"]) -> list["Mutant"]:
         # Go's coverage does not say which test ran a line.

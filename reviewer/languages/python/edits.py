@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from reviewer.languages.python.parse import parse
 from reviewer.languages.python.reader import decode
+from reviewer.languages.python.tables import thin_out
 from reviewer.model.outline import MODULE, Definition
 from reviewer.model.results import Role
 from reviewer.model.unmeasurable import Unmeasurable
@@ -21,30 +22,37 @@ Scope = Function | ast.ClassDef | ast.Module
 
 
 class Side:
-    """One version of a Python file. Line numbers are the file's own in both trees."""
+    """One version of a Python file. Its trees have the file's line numbers, and lack most of a huge table."""
 
     def __init__(self, text: str, unchanged: Sequence[Definition] = ()) -> None:
         self.text = text
         self._unchanged = unchanged
 
     @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
     def tree(self) -> ast.Module:
         """The whole file. It is slow to parse: ask only once there is a candidate to confirm."""
         try:
-            return parse(self.text)
+            return parse(thin_out(self.text).text)
         except Unmeasurable:
             return ast.Module([], [])
 
     @cached_property
     def pruned(self) -> ast.Module:
         """The file with every name that it binds, but with its unchanged functions emptied."""
-        text = _emptied(self.text, self._unchanged)
-        if text == self.text:
+        if self._emptied_text == self.text:
             return self.tree
         try:
-            return parse(text)
+            return parse(thin_out(self._emptied_text).text)
         except Unmeasurable:
             return self.tree
+
+    def tree_with(self, line: int) -> ast.Module:
+        """Return a tree that has this line, and spare the parse of the whole file where that can be done."""
+        return self.pruned if line in self._lines_in_pruned else self.tree
 
     def node_of(self, definition: Definition) -> Scope:
         if definition.name == MODULE:
@@ -52,6 +60,15 @@ class Side:
         part, offset = definition.parts[0]
         place = definition.name, part.line + offset
         return self._pruned_definitions.get(place) or _definitions_by_place(self.tree)[place]
+
+    @cached_property
+    def _emptied_text(self) -> str:
+        return _emptied(self.text, self._unchanged)
+
+    @cached_property
+    def _lines_in_pruned(self) -> set[int]:
+        pairs = zip(self.lines, self._emptied_text.split("\n"), strict=False)
+        return {number for number, (line, emptied) in enumerate(pairs, 1) if emptied and line == emptied}
 
     @cached_property
     def _pruned_definitions(self) -> dict[tuple[str, int], Function | ast.ClassDef]:
@@ -122,13 +139,36 @@ def definitions_in(node: ast.AST, prefix: str = "") -> Iterator[tuple[str, Funct
     """Yield functions, classes and methods with their dotted names. Nested functions are left out."""
     pending = [node]
     while pending:
-        for child in children_of(pending.pop()):
+        for child in _blocks_within(pending.pop()):
             if isinstance(child, (Function, ast.ClassDef)):
                 yield prefix + child.name, child
                 if isinstance(child, ast.ClassDef):
                     yield from definitions_in(child, f"{prefix}{child.name}.")
-            elif not isinstance(child, ast.expr):
+            else:
                 pending.append(child)
+
+
+def statements_in(node: ast.AST) -> list[ast.stmt]:
+    """List the statements at any depth, as `ast.walk` orders them. They are a tenth of the nodes."""
+    nodes = _blocks_within(node)
+    for parent in nodes:
+        nodes += _blocks_within(parent)
+    return [found for found in nodes if isinstance(found, ast.stmt)]
+
+
+def _blocks_within(node: ast.AST) -> list[ast.AST]:
+    """List the children that are statements, or clauses that hold some."""
+    children: list[ast.AST] = []
+    if isinstance(node, ast.expr):
+        return children
+    for field in _block_fields(node._fields):
+        children += getattr(node, field)
+    return children
+
+
+@cache
+def _block_fields(fields: tuple[str, ...]) -> list[str]:
+    return [field for field in fields if field in ("body", "handlers", "cases", "orelse", "finalbody")]
 
 
 @lru_cache(maxsize=4096)

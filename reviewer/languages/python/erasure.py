@@ -1,9 +1,10 @@
 """A Python file with its types taken out."""
 
 import ast
+from collections.abc import Iterator, Sequence
 
-from reviewer.languages.python.parse import parse
-from reviewer.languages.python.reader import decode
+from reviewer.languages.python.edits import Function, side_of
+from reviewer.languages.python.tables import thin_out
 from reviewer.reading.version import Version
 
 _TYPING_MODULES = ("typing", "typing_extensions", "collections.abc", "__future__")
@@ -11,53 +12,72 @@ _TYPING_MODULES = ("typing", "typing_extensions", "collections.abc", "__future__
 _BLIND_DECORATORS = ("property", "setter", "staticmethod", "classmethod", "abstractmethod", "override")
 
 
-def without_types(version: Version) -> str:
-    assert version.blob
-    return ast.dump(_Eraser().visit(parse(decode(version.blob.data))))
+def without_types(version: Version) -> Iterator[str]:
+    side = version.once(side_of)
+    # The tree lacks these items.
+    for cut in thin_out(side.text).slices:
+        yield cut.literal
+    pending: list[object] = [side.tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.AST):
+            node = _without_casts(node)
+            yield type(node).__name__
+            pending += reversed(_fields_that_run(node))
+        elif isinstance(node, list):
+            yield f"{len(node)} items"
+            pending += reversed(node)
+        else:
+            # `repr` refuses a very long integer.
+            yield hex(node) if type(node) is int else repr(node)
 
 
-class _Eraser(ast.NodeTransformer):
-    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
-        if all(_last_name(decorator) in _BLIND_DECORATORS for decorator in node.decorator_list):
-            node.returns = None
-            for argument in ast.walk(node.args):
-                if isinstance(argument, ast.arg):
-                    argument.annotation = None
-        return self.generic_visit(node)
-
-    visit_AsyncFunctionDef = visit_FunctionDef
-
-    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+def _fields_that_run(node: ast.AST) -> list[object]:
+    fields = dict(ast.iter_fields(node))
+    for name in ("body", "orelse", "finalbody"):
+        if isinstance(fields.get(name), list):
+            fields[name] = list(_statements_that_run(fields[name]))
+    if isinstance(node, ast.ClassDef) and (node.bases or node.decorator_list):
         # In a dataclass or a model, an annotation makes a field and validates it.
-        fields = [statement for statement in node.body if isinstance(statement, ast.AnnAssign)]
-        self.generic_visit(node)
-        if node.bases or node.decorator_list:
-            node.body += fields
-        return node
+        fields["body"] += [statement for statement in node.body if isinstance(statement, ast.AnnAssign)]
+    if isinstance(node, Function) and all(map(_is_blind, node.decorator_list)):
+        fields["returns"] = None
+        fields["args"] = [_without_annotations(value) for _, value in ast.iter_fields(node.args)]
+    return list(fields.values())
 
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
-        if node.value is None:
-            return None
-        return ast.Assign([node.target], self.visit(node.value))
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        is_cast = ast.unparse(node.func) in ("cast", "typing.cast") and len(node.args) == 2
-        return node.args[1] if is_cast else node
+def _statements_that_run(block: Sequence[ast.stmt]) -> Iterator[ast.AST]:
+    for statement in block:
+        match statement:
+            case ast.AnnAssign(value=None) | ast.Expr(value=ast.Constant()):
+                pass
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                yield ast.Assign([target], value, type_comment=None)
+            case ast.If(test=test) if _last_name(test) == "TYPE_CHECKING":
+                yield from _statements_that_run(statement.orelse)
+            case ast.Import(names=names) if all(alias.name in _TYPING_MODULES for alias in names):
+                pass
+            case ast.ImportFrom(module=module) if module in _TYPING_MODULES:
+                pass
+            case _:
+                yield statement
 
-    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        is_docstring = isinstance(node.value, ast.Constant)
-        return None if is_docstring else self.generic_visit(node)
 
-    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
-        self.generic_visit(node)
-        return node.orelse if _last_name(node.test) == "TYPE_CHECKING" else node
+def _without_annotations(parameters: object) -> object:
+    if isinstance(parameters, list):
+        return list(map(_without_annotations, parameters))
+    return ast.arg(parameters.arg) if isinstance(parameters, ast.arg) else parameters
 
-    def visit_Import(self, node: ast.Import) -> ast.AST | None:
-        return None if all(alias.name in _TYPING_MODULES for alias in node.names) else node
 
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
-        return None if node.module in _TYPING_MODULES else node
+def _without_casts(node: ast.AST) -> ast.AST:
+    match node:
+        case ast.Call(func=ast.Name("cast") | ast.Attribute(ast.Name("typing"), "cast"), args=[_, value]):
+            return _without_casts(value)
+    return node
+
+
+def _is_blind(decorator: ast.expr) -> bool:
+    return _last_name(decorator) in _BLIND_DECORATORS
 
 
 def _last_name(node: ast.expr) -> str | None:

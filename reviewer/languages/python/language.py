@@ -1,7 +1,7 @@
 """Python, as the rest of reviewer sees it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from reviewer.languages.python.conventions import CONVENTIONS
@@ -55,7 +55,7 @@ class Python:
 
         return count_logic(versions)
 
-    def without_types(self, version: Version) -> str:
+    def without_types(self, version: Version) -> Iterable[str]:
         from reviewer.languages.python.erasure import without_types
 
         return without_types(version)

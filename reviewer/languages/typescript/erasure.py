@@ -1,5 +1,7 @@
 """A TypeScript file with its types taken out."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from reviewer.languages.trees import parts, text_of
@@ -15,8 +17,7 @@ _ERASED = {
 _CASTS = ("as_expression", "satisfies_expression", "non_null_expression")
 
 
-def without_types(version: Version) -> str:
-    tokens = []
+def without_types(version: Version) -> Iterator[str]:
     pending = [version.once(root_of)]
     while pending:
         node = pending.pop()
@@ -26,11 +27,10 @@ def without_types(version: Version) -> str:
             pending.append(parts(node)[0])
         elif node.children:
             # The kind keeps the structure, which tokens without their separators would lose.
-            tokens.append(node.type)
+            yield node.type
             pending += reversed(node.children)
         else:
-            tokens.append(text_of(node))
-    return "\0".join(tokens)
+            yield text_of(node)
 
 
 def _is_erased(node: Node) -> bool:

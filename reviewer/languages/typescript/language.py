@@ -1,7 +1,7 @@
 """TypeScript and JavaScript, as the rest of reviewer sees them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from reviewer.languages.typescript.conventions import CONVENTIONS
@@ -55,7 +55,7 @@ class TypeScript:
 
         return count_logic(versions)
 
-    def without_types(self, version: Version) -> str:
+    def without_types(self, version: Version) -> Iterable[str]:
         from reviewer.languages.typescript.erasure import without_types
 
         return without_types(version)

@@ -95,7 +95,8 @@ class PythonChecker:
         # Each import of a dependency that is not installed is reported, and parsing its file takes time.
         if diagnostic.rule == "import-not-found":
             return range(diagnostic.line, diagnostic.line + 1)
-        site = Site(diagnostic, self._project)
+        # What is left out of this tree is unchanged, and parsing it would take most of the time.
+        site = Site(diagnostic, self._project, self._project.side(diagnostic.path).pruned)
         return site.lines if site.statements else range(0)
 
     def _judge(self, diagnostic: Diagnostic) -> Fault | None:

@@ -35,7 +35,7 @@ def classes_named(name: str, project: Project) -> list[ast.ClassDef]:
 def functions_named(name: str, project: Project) -> list[Function]:
     functions = []
     for path in project.search(f"def {name}", rf"def {re.escape(name)}\b"):
-        for node in ast.walk(project.tree(path)):
+        for node in project.statements(path):
             if isinstance(node, Function) and node.name == name:
                 functions.append(node)
     return functions
@@ -92,7 +92,7 @@ def is_patched_in(name: str, project: Project) -> bool:
 
 
 def _classes_in(paths: Iterable[str], project: Project) -> list[ast.ClassDef]:
-    return [node for path in paths for node in ast.walk(project.tree(path)) if isinstance(node, ast.ClassDef)]
+    return [node for path in paths for node in project.statements(path) if isinstance(node, ast.ClassDef)]
 
 
 def _reachable(

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from posixpath import basename, dirname, join, normpath
 
 from reviewer.git.snapshot import Blob
-from reviewer.languages.python.edits import Side
+from reviewer.languages.python.edits import Side, side_of, statements_in
 from reviewer.languages.python.reader import decode
+from reviewer.languages.python.tables import thin_out
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.model.unmeasurable import Unmeasurable
 from reviewer.reading.reading import Reading
@@ -29,7 +30,7 @@ def source_of(blob: Blob) -> str:
     if blob.size > MAX_FILE_BYTES:
         return _ANY_MODULE
     try:
-        text = decode(blob.data)
+        text = thin_out(decode(blob.data)).text
     except Unmeasurable:
         return _ANY_MODULE
     return _SCRIPT_BLOCK.sub("# script", text) if "# /// script" in text else text
@@ -43,9 +44,13 @@ class Project:
         for file in reading.files:
             if file.unmeasurable and file.path in self.texts:
                 self.texts[file.path] = _ANY_MODULE
-        self.tree = cache(self._tree)
+        self.side = cache(self._side)
+        self.statements = cache(self._statements)
         self.lines = cache(self._lines)
         self.files_with = cache(self._files_with)
+
+    def tree(self, path: str) -> ast.Module:
+        return self.side(path).tree
 
     def is_wanted(self, path: str) -> bool:
         """A stub beside its module may be out of date, and it is the module that runs."""
@@ -91,7 +96,7 @@ class Project:
 
     def has_ambiguous_import(self, path: str) -> bool:
         """Whether ty may have taken the wrong one of two modules with one name."""
-        for module in _absolute_imports(self.tree(path)):
+        for module in _absolute_imports(self.statements(path)):
             places = self.places_of(module.partition(".")[0], path)
             if len([place for place in places if self.file_of(place)]) > 1:
                 return True
@@ -107,8 +112,13 @@ class Project:
             return False
         return any(f"{folder}/{name}" in self.reading.change.head for name in PACKAGING_FILES)
 
-    def _tree(self, path: str) -> ast.Module:
-        return Side(self.texts[path]).tree
+    def _side(self, path: str) -> Side:
+        """Share the checks' trees, unless ty got another text."""
+        side = self.reading.version(self.reading.change.head, path).once(side_of)
+        return side if side.text == self.texts[path] else Side(self.texts[path])
+
+    def _statements(self, path: str) -> list[ast.stmt]:
+        return statements_in(self.tree(path))
 
     def _lines(self, path: str) -> list[str]:
         return self.texts[path].split("\n")
@@ -117,8 +127,8 @@ class Project:
         return [path for path, source in self.texts.items() if text in source]
 
 
-def _absolute_imports(tree: ast.Module) -> Iterator[str]:
-    for node in ast.walk(tree):
+def _absolute_imports(statements: list[ast.stmt]) -> Iterator[str]:
+    for node in statements:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

@@ -17,7 +17,8 @@ _ASKS_FIRST = re.compile(r"hasattr\(|(?i:version)|\bPY_?\d|_V\d")
 
 
 class Site:
-    def __init__(self, diagnostic: Diagnostic, project: Project) -> None:
+    def __init__(self, diagnostic: Diagnostic, project: Project, tree: ast.Module | None = None) -> None:
+        self._tree = tree or project.tree(diagnostic.path)
         self.diagnostic = diagnostic
         self.project = project
         self.path = diagnostic.path
@@ -29,7 +30,7 @@ class Site:
     def statements(self) -> list[ast.stmt]:
         """The statements around it, from the outside in. There are none in a file that does not parse."""
         found: list[ast.stmt] = []
-        candidates = self.project.tree(self.path).body
+        candidates = self._tree.body
         while statement := next(filter(self._is_within, candidates), None):
             found.append(statement)
             candidates = [inner for block in blocks_of(statement) for inner in block]

@@ -78,15 +78,23 @@ class GoCode:
         )
 
     def body_at(self, line: int) -> Body | None:
-        for node in parts(self._root):
-            if node.type in syntax.DECLARED_FUNCTIONS and line in lines_of(node):
-                if node not in self._bodies:
-                    self._bodies[node] = _body(node)
-                return self._bodies[node]
-        return None
+        node = self._functions_by_line.get(line)
+        if node is None:
+            return None
+        if node not in self._bodies:
+            self._bodies[node] = _body(node)
+        return self._bodies[node]
 
     def count_statements(self, first_line: int, last_line: int) -> int:
         return sum(first_line <= line_of(statement) <= last_line for statement in self._counted_statements)
+
+    @cached_property
+    def _functions_by_line(self) -> dict[int, Node]:
+        functions: dict[int, Node] = {}
+        for node in reversed(parts(self._root)):
+            if node.type in syntax.DECLARED_FUNCTIONS:
+                functions.update(dict.fromkeys(lines_of(node), node))
+        return functions
 
     @cached_property
     def changed_declarations(self) -> list[Node]:

@@ -4,12 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from reviewer.languages.python.edits import Edit, Function, definitions_in, edits_in, python_files
+from reviewer.languages.python.edits import Edit, Function, definitions_in, edits_in, python_files, side_of
 from reviewer.model.hit import Hit
 from reviewer.model.results import Severity
 from reviewer.prose import code
 from reviewer.reading.reading import Reading
 from reviewer.reading.search import TEXT_FILES, count_names, files_naming
+from reviewer.reading.version import Version
 
 _REGISTERS_NOTHING = re.compile(
     r"(\w+\.)?(staticmethod|classmethod|(cached_)?property|(lru_)?cache|dataclass|(async)?contextmanager)\b"
@@ -76,19 +77,30 @@ def _needs_a_caller(edit: Edit, reading: Reading) -> bool:
 
 def _may_override(edit: Edit) -> bool:
     """Whether a base class may call this method, or register this class."""
-    owner = dict(definitions_in(edit.file.new.tree)).get(_owner(edit) or edit.name)
+    owner = edit.file.source.new.once(_definitions_by_name).get(_owner(edit) or edit.name)
     return isinstance(owner, ast.ClassDef) and bool(owner.bases or owner.keywords)
 
 
 def _may_be_looked_up(edit: Edit) -> bool:
     name = _name(edit)
-    text = edit.file.new.text
-    if _LOOKUP_BY_NAME.search(text):
+    version = edit.file.source.new
+    if version.once(_looks_up_by_name):
         return True
-    # As `f"on_{event}"` leads to `on_click`.
     for underscore in re.finditer(r"(?<=[^_])_", name):
-        prefix = name[: underscore.end()]
-        if re.search(rf"""["']{prefix}["'{{%]""", text):
+        if name[: underscore.end()] in version.once(_quoted_prefixes):
             return True
     is_public_method = bool(_owner(edit)) and not name.startswith("_")
     return is_public_method and _may_override(edit)
+
+
+def _looks_up_by_name(version: Version) -> bool:
+    return _LOOKUP_BY_NAME.search(version.text) is not None
+
+
+def _quoted_prefixes(version: Version) -> set[str]:
+    """As `f"on_{event}"` leads to `on_click`."""
+    return set(re.findall(r"""["'](\w+_)(?=["'{%])""", version.text))
+
+
+def _definitions_by_name(version: Version) -> dict[str, Function | ast.ClassDef]:
+    return dict(definitions_in(version.once(side_of).pruned))

@@ -3,12 +3,13 @@
 import ast
 import re
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cache, cached_property
 
 from reviewer.languages.python.code.functions import read_body, read_function
 from reviewer.languages.python.code.handlers import read_handlers
 from reviewer.languages.python.edits import Function as FunctionNode
-from reviewer.languages.python.edits import Scope, definitions_in, side_of
+from reviewer.languages.python.edits import Scope, definitions_in, side_of, statements_in
 from reviewer.languages.python.nodes import dotted, first_line, nodes_in
 from reviewer.model.code_records import Body, CodeFile, DebuggerStop, Function, Handler, Remark
 from reviewer.model.outline import MODULE
@@ -29,6 +30,11 @@ class _PythonCode:
         self._version = version
         self._side = version.once(side_of)
         self._bodies: dict[ast.AST, Body] = {}
+        # Each is worked out once for the pruned tree, and once for the whole if a line needs it.
+        self._docstring_lines = cache(_docstring_lines)
+        self._strings_by_line = cache(_strings_by_line)
+        self._owners_by_line = cache(_owners_by_line)
+        self._statements = cache(statements_in)
         # Python's parser reads all of a file or none of it, and then the file is not measured.
         self.unread_lines: set[int] = set()
 
@@ -66,13 +72,15 @@ class _PythonCode:
         comment = _COMMENT.search(text)
         start = comment.start() if comment else 0
         remark = text[start:]
-        if line in self._docstring_lines:
-            return Remark(owner=self._owner_at(line), text=remark, content=remark, is_comment=False)
+        tree = self._side.tree_with(line)
+        owner = self._owners_by_line(tree).get(line, MODULE)
+        if line in self._docstring_lines(tree):
+            return Remark(owner=owner, text=remark, content=remark, is_comment=False)
         opening = remark[:20].strip("\"'")
-        if not comment or any(opening in string for string in self._strings_by_line[line]):
+        if not comment or any(opening in string for string in self._strings_by_line(tree)[line]):
             return None
         return Remark(
-            owner=self._owner_at(line),
+            owner=owner,
             text=remark,
             content=remark.lstrip("# "),
             is_comment=True,
@@ -81,7 +89,7 @@ class _PythonCode:
 
     def body_at(self, line: int) -> Body | None:
         # The whole file is slow to parse, so the changed functions come first.
-        found = _function_at(self._changed_scopes, line) or _function_at(self._definitions, line)
+        found = self._changed_functions.get(line) or self._all_functions.get(line)
         if found is None:
             return None
         name, node = found
@@ -91,8 +99,8 @@ class _PythonCode:
 
     def count_statements(self, first_line: int, last_line: int) -> int:
         count = 0
-        for node in nodes_in(self._side.tree):
-            if isinstance(node, ast.stmt) and not isinstance(node, (ast.Import, ast.ImportFrom)):
+        for node in self._statements(self._side.tree):
+            if not isinstance(node, (ast.Import, ast.ImportFrom)):
                 count += first_line <= node.lineno <= last_line
         return count
 
@@ -115,37 +123,46 @@ class _PythonCode:
         ]
 
     @cached_property
-    def _definitions(self) -> list[tuple[str, Scope]]:
-        return list(definitions_in(self._side.tree))
+    def _changed_functions(self) -> dict[int, tuple[str, FunctionNode]]:
+        return _functions_by_line(self._changed_scopes)
 
     @cached_property
-    def _docstring_lines(self) -> set[int]:
-        lines: set[int] = set()
-        for node in nodes_in(self._side.tree):
-            match node:
-                case ast.Expr(value=ast.Constant(value=str())):
-                    lines.update(_lines_of(node))
-        return lines
-
-    @cached_property
-    def _strings_by_line(self) -> dict[int, list[str]]:
-        strings = defaultdict(list)
-        for node in nodes_in(self._side.tree):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                for line in _lines_of(node):
-                    strings[line].append(node.value)
-        return strings
-
-    def _owner_at(self, line: int) -> str:
-        names = [name for name, node in definitions_in(self._side.tree) if line in _lines_of(node)]
-        return max(names, key=len, default=MODULE)
+    def _all_functions(self) -> dict[int, tuple[str, FunctionNode]]:
+        return _functions_by_line(definitions_in(self._side.tree))
 
 
-def _function_at(scopes: list[tuple[str, Scope]], line: int) -> tuple[str, FunctionNode] | None:
+def _docstring_lines(tree: ast.Module) -> set[int]:
+    lines: set[int] = set()
+    for node in statements_in(tree):
+        match node:
+            case ast.Expr(value=ast.Constant(value=str())):
+                lines.update(_lines_of(node))
+    return lines
+
+
+def _strings_by_line(tree: ast.Module) -> dict[int, list[str]]:
+    strings = defaultdict(list)
+    for node in nodes_in(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            for line in _lines_of(node):
+                strings[line].append(node.value)
+    return strings
+
+
+def _owners_by_line(tree: ast.Module) -> dict[int, str]:
+    owners: dict[int, str] = {}
+    # A class comes before its methods, which take their lines from it.
+    for name, node in definitions_in(tree):
+        owners.update(dict.fromkeys(_lines_of(node), name))
+    return owners
+
+
+def _functions_by_line(scopes: Iterable[tuple[str, Scope]]) -> dict[int, tuple[str, FunctionNode]]:
+    functions: dict[int, tuple[str, FunctionNode]] = {}
     for name, node in scopes:
-        if isinstance(node, FunctionNode) and line in _lines_of(node):
-            return name, node
-    return None
+        if isinstance(node, FunctionNode):
+            functions.update(dict.fromkeys(_lines_of(node), (name, node)))
+    return functions
 
 
 def _lines_of(node: ast.stmt | ast.expr) -> range:

@@ -45,8 +45,14 @@ class PythonCollection:
         self._reading = reading
         self._commit = commit
         self._settings_by_folder: dict[str, _Settings] = {}
+        self._file_exclusions: dict[str, Exclusion | None] = {}
 
     def file_exclusion(self, path: str) -> Exclusion | None:
+        if path not in self._file_exclusions:
+            self._file_exclusions[path] = self._find_file_exclusion(path)
+        return self._file_exclusions[path]
+
+    def _find_file_exclusion(self, path: str) -> Exclusion | None:
         settings = self._settings_in(dirname(path))
         return (
             self._by_file_name(path, settings)
@@ -63,7 +69,7 @@ class PythonCollection:
             if _may_be_test_case(node, classes):
                 return None
             # Another class may inherit its tests.
-            if re.search(rf"class \w+\([^)]*\b{re.escape(node.name)}\b", version.text):
+            if node.name in version.once(_inherited_names):
                 return None
             if not _matches_name(node.name, settings.words("python_classes")):
                 return settings.exclusion("python_classes", f"{group.shown} is not named as a test class")
@@ -164,6 +170,11 @@ def _matches_name(name: str, patterns: Sequence[str]) -> bool:
 def _classes_in(version: Version) -> dict[str, ast.ClassDef]:
     definitions = definitions_in(version.once(side_of).pruned)
     return {name: node for name, node in definitions if isinstance(node, ast.ClassDef)}
+
+
+def _inherited_names(version: Version) -> set[str]:
+    bases = re.findall(r"class \w+\(([^)]*)", version.text)
+    return set(re.findall(r"\w+", " ".join(bases)))
 
 
 def _may_be_test_case(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> bool:

@@ -3,8 +3,9 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from reviewer.languages.python.edits import Function, Scope, definitions_in, side_of
 from reviewer.languages.python.nodes import calls_in, last_name, nodes_in
@@ -16,7 +17,7 @@ from reviewer.languages.python.tests.skips import skips_in
 from reviewer.languages.python.tests.stubs import mocks_in
 from reviewer.languages.python.tests.support import acts_unasked, is_text, marks_in, support_in
 from reviewer.languages.python.walker import walk
-from reviewer.model.outline import MODULE, Definition
+from reviewer.model.outline import END_BLOCK, MODULE, Definition
 from reviewer.model.test_records import Assertion, Case, Mentions, Mock, Skip, TestFile
 from reviewer.model.unmeasurable import Unmeasurable
 from reviewer.prose import code
@@ -34,7 +35,6 @@ class _File:
     def __init__(self, version: Version) -> None:
         self.path = version.path
         self.side = version.once(side_of)
-        self.lines = self.side.text.split("\n")
         self.unchanged: dict[tuple[str, int], Definition] = {}
         for definition in version.unchanged:
             part, offset = definition.parts[0]
@@ -114,7 +114,7 @@ class _Definition:
     def is_test(self) -> bool:
         if not self.title.startswith("test") or self._file.path.rpartition("/")[2] == "conftest.py":
             return False
-        if self._unchanged and {"Name fixture", "Attribute fixture"}.isdisjoint(self._unchanged.units):
+        if self._unchanged and not _may_be_fixture(self._unchanged.units):
             return True
         return syntax.is_test(self._node)
 
@@ -134,7 +134,7 @@ class _Definition:
         if not isinstance(node, Function):
             return self
         first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-        return "\n".join(self._file.lines[first - 1 : node.end_lineno])
+        return "\n".join(self._file.side.lines[first - 1 : node.end_lineno])
 
     @cached_property
     def code(self) -> str:
@@ -214,6 +214,12 @@ class _Definition:
     @cached_property
     def mocks(self) -> list[Mock]:
         return mocks_in(self._node)
+
+
+def _may_be_fixture(units: Sequence[str]) -> bool:
+    """The units of a function's decorators follow those of its body."""
+    after_body = takewhile(lambda unit: unit != END_BLOCK, reversed(units))
+    return not {"Name fixture", "Attribute fixture"}.isdisjoint(after_body)
 
 
 def _may_fail(node: ast.AST) -> bool:

@@ -87,12 +87,12 @@ class _TypeScriptCode:
         )
 
     def body_at(self, line: int) -> Body | None:
-        for name, node in self._members:
-            if node.type in FUNCTIONS and line in lines_of(node):
-                if node not in self._bodies:
-                    self._bodies[node] = read_body(name, node)
-                return self._bodies[node]
-        return None
+        if line not in self._functions_by_line:
+            return None
+        name, node = self._functions_by_line[line]
+        if node not in self._bodies:
+            self._bodies[node] = read_body(name, node)
+        return self._bodies[node]
 
     def count_statements(self, first_line: int, last_line: int) -> int:
         count = 0
@@ -104,6 +104,15 @@ class _TypeScriptCode:
     @cached_property
     def _root(self) -> Node:
         return self._version.once(root_of)
+
+    @cached_property
+    def _functions_by_line(self) -> dict[int, tuple[str, Node]]:
+        functions: dict[int, tuple[str, Node]] = {}
+        # Of those that share a line, the first keeps it.
+        for name, node in reversed(self._members):
+            if node.type in FUNCTIONS:
+                functions.update(dict.fromkeys(lines_of(node), (name, node)))
+        return functions
 
     @cached_property
     def _members(self) -> list[tuple[str, Node]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewer.languages.python.checks.novelty import introduced
-from reviewer.languages.python.edits import Function, Scope, edits_in, own_nodes
+from reviewer.languages.python.edits import Function, Scope, Side, edits_in, own_nodes
 from reviewer.languages.python.nodes import dotted, last_name, quoted
 from reviewer.languages.python.tests.conditions import sides_of
 from reviewer.languages.python.tests.syntax import elements_of, string_in
@@ -39,7 +39,7 @@ class _Probe(NamedTuple):
 def check(reading: Reading) -> list[Hit]:
     edits = []
     for edit in edits_in(reading, "implementation"):
-        if _hints(edit.file.new.text, edit.new) or _hints(edit.old_file.old.text, edit.old):
+        if _hints(edit.file.new, edit.new) or _hints(edit.old_file.old, edit.old):
             edits.append(edit)
     hits = []
     for edit, probe in introduced(edits, _probes, lambda probe: probe.asks):
@@ -52,10 +52,11 @@ def check(reading: Reading) -> list[Hit]:
     return in_order(hits)
 
 
-def _hints(text: str, scope: Scope | None) -> bool:
+def _hints(side: Side, scope: Scope | None) -> bool:
     """A quick look at the text, which spares most definitions a walk."""
+    text = side.text
     if isinstance(scope, Function):
-        text = "\n".join(text.split("\n", scope.end_lineno or -1)[scope.lineno - 1 : scope.end_lineno])
+        text = "\n".join(side.lines[scope.lineno - 1 : scope.end_lineno])
     return scope is not None and any(hint in text for hint in _HINTS)
 
 
