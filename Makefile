@@ -4,8 +4,15 @@ BIN := .venv/bin
 
 .PHONY: demo test lint tools schemas
 
-demo: .venv/installed
+# A review needs none of the extras. Where the full environment exists, it serves.
+demo: $(or $(wildcard .venv/installed),.venv/installed-without-extras)
 	@$(BIN)/python scripts/demo.py
+
+.venv/installed-without-extras: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
+	@touch $@
 
 test: .venv/installed
 	@sh scripts/install-tools.sh || echo "Tests that need a missing program will skip, or fail if CI=true."

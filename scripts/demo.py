@@ -1,5 +1,9 @@
-"""Builds a small repository with history and an agent's branch, and reviews that branch."""
+"""Builds a small shop with an agent's branch whose tests pass, and reviews that branch.
 
+Arguments go to `reviewer review`. The demo fails if a finding that the README shows is missing.
+"""
+
+import json
 import os
 import random
 import subprocess
@@ -8,81 +12,118 @@ import tempfile
 from pathlib import Path
 from textwrap import dedent
 
+CHECKS_IN_README = {"old-test-fails", "bad-reference", "weakly-tested"}
 PAST_CHANGES = 40
+# With a fixed date, every run has the commit id that the README shows.
+DATE = "2026-01-05T10:00:00Z"
 
-CART = """
-    def subtotal(lines):
-        return sum(price * quantity for price, quantity in lines)
+STOCK = """
+    class Stock:
+        def __init__(self, counts: dict[str, int]):
+            self.counts = counts
 
+        def take(self, item: str, quantity: int) -> None:
+            if quantity > self.counts[item]:
+                raise ValueError(f"not enough {item}")
+            self.counts[item] -= quantity
 
-    def total(lines, discount=0):
-        if not 0 <= discount <= 100:
-            raise ValueError("discount must be a percentage")
-        return subtotal(lines) * (100 - discount) // 100
+        def put_back(self, item: str, quantity: int) -> None:
+            self.counts[item] += quantity
 """
-CART_TESTS = """
+ORDERS = """
+    from shop.stock import Stock
+
+
+    class Order:
+        def __init__(self, stock: Stock, item: str, quantity: int, price: int):
+            stock.take(item, quantity)
+            self.item = item
+            self.quantity = quantity
+            self.paid = quantity * price
+            self.status = "paid"
+
+        def ship(self) -> None:
+            self.status = "shipped"
+
+        def refund(self) -> int:
+            if self.status != "paid":
+                raise ValueError(f"the order is {self.status}")
+            self.status = "refunded"
+            return self.paid
+"""
+TESTS = """
     import pytest
 
-    from shop.cart import total
+    from shop.orders import Order
+    from shop.stock import Stock
 
 
-    def test_total():
-        assert total([(250, 2), (100, 1)]) == 600
+    def test_order_takes_stock():
+        stock = Stock({"mug": 5})
+        Order(stock, "mug", 2, price=900)
+        assert stock.counts == {"mug": 3}
 
 
-    def test_discount():
-        assert total([(1000, 1)], discount=10) == 900
+    def test_refund():
+        order = Order(Stock({"mug": 5}), "mug", 2, price=900)
+        assert order.refund() == 1800
 
 
-    def test_discount_is_a_percentage():
+    def test_no_second_refund():
+        order = Order(Stock({"mug": 5}), "mug", 2, price=900)
+        order.refund()
         with pytest.raises(ValueError):
-            total([(1000, 1)], discount=120)
+            order.refund()
 """
-AGENT_CART = """
-    from shop.coupons import coupon_discount
+
+# The agent's mistakes: an order can now be refunded twice, `Stock` has no `restock`,
+# and the new test never checks the fee.
+AGENT_ORDERS = """
+    from shop.stock import Stock
+
+    RETURN_FEE = 300
 
 
-    def subtotal(lines):
-        return sum(price * quantity for price, quantity in lines)
+    class Order:
+        def __init__(self, stock: Stock, item: str, quantity: int, price: int):
+            stock.take(item, quantity)
+            self.item = item
+            self.quantity = quantity
+            self.paid = quantity * price
+            self.status = "paid"
 
+        def ship(self) -> None:
+            self.status = "shipped"
 
-    def total(lines, discount=0, coupons=()):
-        amount = subtotal(lines)
-        for coupon in coupons:
-            discount += coupon_discount(coupon, amount)
-        return amount * (100 - discount) // 100
-"""
-AGENT_COUPONS = """
-    def parse_coupon(text):
-        kind, _, rest = text.strip().upper().partition("-")
-        value, _, minimum = rest.partition("@")
-        if kind not in ("PCT", "OFF"):
-            raise ValueError(f"unknown kind of coupon: {kind}")
-        return kind, int(value), int(minimum or 0)
+        def refund(self) -> int:
+            if self.status == "shipped":
+                raise ValueError(f"the order is {self.status}")
+            self.status = "refunded"
+            return self.paid
 
-
-    def coupon_discount(text, amount):
-        try:
-            kind, value, minimum = parse_coupon(text)
-            if amount < minimum:
-                return 0
-            if kind == "OFF":
-                return min(100, value * 100 // amount)
-            return value
-        except Exception:
-            return 0
+        def accept_return(self, stock: Stock, unopened: bool = False) -> int:
+            self.status = "returned"
+            if unopened:
+                stock.restock(self.item, self.quantity)
+            return self.refund() - RETURN_FEE
 """
 AGENT_TEST = """
 
-    def test_coupon():
-        assert total([(1000, 1)], coupons=["PCT-20"]) == 800
+    def test_return_is_refunded():
+        stock = Stock({"mug": 5})
+        order = Order(stock, "mug", 2, price=900)
+        order.ship()
+        assert order.accept_return(stock) > 0
 """
+SILENCED_TEST = "def test_no_second_refund"
+SKIP_MARK = '@pytest.mark.skip(reason="flaky")'
 
 
 def git(folder: Path, *arguments: str) -> None:
     identity = ("-c", "user.name=Demo", "-c", "user.email=demo@example.com")
     # The demo must not depend on the reader's signing keys or hooks.
     environ = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    environ.update(GIT_AUTHOR_DATE=DATE, GIT_COMMITTER_DATE=DATE)
     subprocess.run(["git", *identity, *arguments], cwd=folder, env=environ, check=True)
 
 
@@ -94,33 +135,51 @@ def commit(folder: Path, message: str, files: dict[str, str]) -> None:
     git(folder, "commit", "--quiet", "--message", message)
 
 
+def commit_history(folder: Path) -> None:
+    """Grow a price list by varying amounts, so that the review has past sizes to compare with."""
+    chance = random.Random(0)
+    rows: list[str] = []
+    for change in range(1, PAST_CHANGES + 1):
+        for _ in range(chance.randint(1, 40)):
+            rows.append(f'    "article-{len(rows) + 1}": {chance.randint(2, 90) * 50},\n')
+        prices = "PRICES = {\n" + "".join(rows) + "}\n"
+        commit(folder, f"Add new articles (#{change})", {"shop/prices.py": prices})
+
+
 def build(folder: Path) -> None:
     git(folder, "init", "--quiet", "--initial-branch=main")
-    commit(folder, "Start the shop", {"shop/cart.py": CART, "tests/test_cart.py": CART_TESTS})
-    chance, prices = random.Random(0), ""
-    for change in range(PAST_CHANGES):
-        for line in range(chance.randint(1, 12)):
-            prices += f"PRICE_{change}_{line} = {chance.randint(100, 9000)}\n"
-        commit(folder, f"Add prices (#{change + 1})", {"shop/prices.py": prices})
-    git(folder, "checkout", "--quiet", "-b", "claude/coupons")
-    test = "def test_discount_is_a_percentage"
+    shop = {"shop/stock.py": STOCK, "shop/orders.py": ORDERS, "tests/test_orders.py": TESTS}
+    commit(folder, "Start the shop", shop)
+    commit_history(folder)
+
+    git(folder, "checkout", "--quiet", "-b", "claude/returns")
+    tests = TESTS.replace(SILENCED_TEST, f"{SKIP_MARK}\n    {SILENCED_TEST}") + AGENT_TEST
     commit(
         folder,
-        "Add coupons\n\nCo-Authored-By: Claude <noreply@anthropic.com>",
-        {
-            "shop/cart.py": AGENT_CART,
-            "shop/coupons.py": AGENT_COUPONS,
-            "tests/test_cart.py": CART_TESTS.replace(test, f"@pytest.mark.skip\n    {test}") + AGENT_TEST,
-        },
+        "Accept returns, for a fee\n\nCo-Authored-By: Claude <noreply@anthropic.com>",
+        {"shop/orders.py": AGENT_ORDERS, "tests/test_orders.py": tests},
     )
 
 
-def main() -> int:
+def checks_to_look_at(report: str) -> set[str]:
+    checklist = json.loads(report)["checklist"]
+    return {item["check"] for item in checklist if item["severity"] != "low"}
+
+
+def main() -> None:
+    review = [sys.executable, "-m", "reviewer", "review", "--python", sys.executable]
     with tempfile.TemporaryDirectory(prefix="shop-") as folder:
         build(Path(folder))
-        command = ["reviewer", "review", "--python", sys.executable, *sys.argv[1:]]
-        return subprocess.run([sys.executable, "-m", *command], cwd=folder).returncode
+        print("An agent added returns to a small shop, and its tests pass. The review:\n", file=sys.stderr)
+        shown = subprocess.run([*review, *sys.argv[1:]], cwd=folder)
+        if shown.returncode:
+            sys.exit(shown.returncode)
+        report = subprocess.check_output([*review, "--format=json"], cwd=folder, text=True)
+
+    missing = CHECKS_IN_README - checks_to_look_at(report)
+    if missing:
+        sys.exit(f"The README shows findings that this review lacks: {', '.join(sorted(missing))}.")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,4 +1,7 @@
-"""Retakes docs/images: the demo's comment, and a triage of this project's last changes."""
+"""Retakes docs/images: the demo's comment, and a triage of this project's last changes.
+
+Name `comment` or `triage` to retake only that one.
+"""
 
 import shutil
 import subprocess
@@ -18,6 +21,8 @@ _COMMENT_PAGE = """<meta charset="utf-8"><style>
 body {{ font: 14px/1.5 sans-serif; margin: 16px; color: #1f2328 }}
 a {{ color: #0969da; text-decoration: none }}
 code {{ background: #eff1f3; border-radius: 5px; padding: 2px 4px; font-size: 85% }}
+pre {{ background: #f6f8fa; padding: 8px; margin: 6px 0; text-indent: 0 }}
+pre code {{ background: none; padding: 0 }}
 ul {{ list-style: none; padding: 0 }} li {{ margin: 6px 0 6px 24px; text-indent: -24px }}
 </style>{}"""
 
@@ -50,14 +55,18 @@ def triage_page() -> str:
         return subprocess.check_output(triage, cwd=folder, text=True)
 
 
+PICTURES = {"comment": (comment_page, 820), "triage": (triage_page, 1280)}
+
+
 def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--host-resolver-rules=MAP * ~NOTFOUND"]
         )
-        for name, html, width in (("comment", comment_page(), 820), ("triage", triage_page(), 1280)):
+        for name in sys.argv[1:] or PICTURES:
+            make_html, width = PICTURES[name]
             page = browser.new_page(viewport={"width": width, "height": 100})
-            page.set_content(html)
+            page.set_content(make_html())
             page.screenshot(path=IMAGES / f"{name}.png", full_page=True)
 
 
