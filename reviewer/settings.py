@@ -45,7 +45,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         FailOn | None, Meta(description="The verdict that makes the exit code 1. Unset: `blocked`.")
     ] = None
     only_ai: Annotated[
-        bool | None, Meta(description="Whether the doors skip changes with no AI mark. Commands never do.")
+        bool | None,
+        Meta(
+            description="Skip changes with no AI mark. Unset: on for the Action and the App, off for pushes."
+        ),
     ] = None
     comment_on: Annotated[
         CommentOn,
@@ -87,7 +90,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     mutation_timeout: Annotated[Seconds, Meta(description="Seconds that trying those faults may take.")] = 60
     extra_run_timeout: Annotated[Seconds, Meta(description="Seconds that each extra run may take.")] = 120
     baseline: Annotated[
-        Text | None, Meta(description="Benchmark results to hold changes against, from the repository's top.")
+        Text | None,
+        Meta(description="Benchmark results to compare with, as a path from the repository's top."),
     ] = None
     roles: Annotated[
         dict[Role, tuple[Text, ...]], Meta(description="Globs for each role. They win over every other rule.")
