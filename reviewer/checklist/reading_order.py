@@ -8,7 +8,7 @@ from reviewer.checklist.untested import Untested
 from reviewer.model.results import DefinitionChange, FileChange, Measurement, Outlier, ReadingStop
 from reviewer.prose import count
 
-# Fitted on later fixes: see docs/reading-order.md, and measure again after any change.
+# Fitted on later fixes: see docs/measurements.md, and measure again after any change.
 _NEW_DEFINITION_WEIGHT = 0.5
 _BRANCH_POWER = 0.25
 # Chosen, not fitted. Blame cannot lead back to a deleted line, and history holds no test runs.

@@ -1,4 +1,4 @@
-"""What a comment remembers between runs: its commit, ticks and jobs. docs/comment.md gives the format.
+"""What a comment remembers between runs: its commit, ticks and jobs. docs/reports.md gives the format.
 
 Anyone with write access can edit a comment, so reading accepts exact shapes and ignores the rest.
 Text from the change cannot forge a shape: it never starts the body and never ends an item's line.

@@ -70,8 +70,8 @@ def test_in_this_suite_a_check_that_breaks_fails_its_test(findings, monkeypatch)
 
 def test_every_check_has_its_place_in_the_docs():
     docs = Path(__file__).parents[2] / "docs"
-    pages = "".join(page.read_text(encoding="utf-8") for page in (docs / "checks").glob("*.md"))
-    assert set(re.findall(r"^#+ `?([a-z-]+)`?$", pages, re.MULTILINE)) >= set(STATIC_CHECKS)
+    page = (docs / "checks.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"^#+ `([a-z-]+)`$", page, re.MULTILINE)) >= set(STATIC_CHECKS)
     assert [name for name in GATE_CHECKS if name not in (docs / "tests.md").read_text(encoding="utf-8")] == []
 
 

@@ -7,6 +7,15 @@ import pytest
 from tests.releases import changes
 
 GATE_CHECKS = {"old-test-fails", "test-proves-nothing", "test-run-tampered", "untested-change"}
+TYPESCRIPT_CHECKS = {
+    "test-removed",
+    "test-skipped",
+    "test-weakened",
+    "error-swallowed",
+    "placeholder",
+    "duplicate-code",
+    "ci-loosened",
+}
 SPREADS = pytest.mark.parametrize(
     ("files", "hits"),
     [(1, 1), (1, 3), (4, 1)],
@@ -58,7 +67,7 @@ def test_static_checks_of_typescript(files, hits, release, repo, assert_items_ke
     before["tsconfig.json"] = '{"compilerOptions": {"strict": true}}'
     after["tsconfig.json"] = '{"compilerOptions": {"strict": false}}'
     repo.change(changes.TYPESCRIPT_PROJECT | before, after)
-    assert_items_kept(release.typescript_checks, "--no-tests", "--no-history")
+    assert_items_kept(TYPESCRIPT_CHECKS, "--no-tests", "--no-history")
 
 
 def module(**returned):

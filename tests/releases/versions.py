@@ -47,7 +47,3 @@ class Version:
     def checks(self):
         section = self.page("checks.md").split("\n## The checks\n")[1].split("\n## ")[0]
         return set(re.findall(r"`([a-z-]+)`", section))
-
-    @property
-    def typescript_checks(self):
-        return set(re.findall(r"^## `([a-z-]+)`", self.page("checks/typescript.md"), re.MULTILINE))

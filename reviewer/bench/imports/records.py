@@ -40,7 +40,7 @@ def typed(records: list[Any], kind: type[_Record], path: Path, what: str) -> lis
         except (msgspec.ValidationError, UnicodeError) as error:
             raise ReviewerError(
                 f"Record {number} of {code(str(path))} is no {what} ({visible(str(error))}). "
-                "docs/bench-board.md lists the keys that it needs."
+                "docs/bench.md lists the keys that it needs."
             ) from None
     return converted
 
