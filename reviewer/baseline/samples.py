@@ -1,4 +1,4 @@
-"""The past sizes that a change is held against."""
+"""The past sizes that a change is compared with."""
 
 from statistics import median
 

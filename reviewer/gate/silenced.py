@@ -46,9 +46,18 @@ class SilencedTests:
                 continue
             if other.name.rpartition(".")[2] == case.name.rpartition(".")[2]:
                 return True
-            if before and 2 * len(before.calls & new.calls) >= len(before.calls):
+            if before and _makes_same_calls(new, before):
                 return True
         return False
+
+
+def _makes_same_calls(new: Test, before: Test) -> bool:
+    shared = before.calls & new.calls
+    # Any two tests of one class build the same objects, so constructors alone show nothing.
+    actions = {name for name in before.calls if not name[:1].isupper()}
+    if actions and shared.isdisjoint(actions):
+        return False
+    return 2 * len(shared) >= len(before.calls)
 
 
 def _is_looser(now: Test, before: Test) -> bool:

@@ -129,7 +129,7 @@ class TestOutcome(Struct, frozen=True, kw_only=True):
 
 
 class Baseline(Struct, frozen=True, kw_only=True):
-    """The past values that a change was held against. With too few, `usable` is false.
+    """The past values that a change was compared with. With too few, `usable` is false.
 
     An `advisory` one would flag most of history too, so its outliers set no verdict and raise no item.
     `percentile` is the share of history with less review churn than the change.

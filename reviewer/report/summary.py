@@ -191,7 +191,7 @@ def _has_new_text(file: FileChange) -> bool:
 
 def baseline_sentence(baseline: Baseline) -> str:
     if baseline.usable:
-        return f"Held against {baseline.description}."
+        return f"Compared with {baseline.description}."
     return f"There is no baseline: {baseline.description}, and it takes {MIN_SAMPLES}."
 
 

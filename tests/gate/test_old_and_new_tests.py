@@ -29,6 +29,20 @@ def test_an_old_test_is_grave_only_when_nothing_accounts_for_it(repo, edit, expe
     assert words in findings[0].message
 
 
+def test_a_new_test_that_only_builds_the_same_objects_replaces_nothing(repo):
+    code = "class Box:\n    def size(self): return {}\n    def weight(self): return 5\n"
+    before = {
+        "app.py": code.format(1),
+        "test_a.py": "import app\ndef test_size(): assert app.Box().size() == 1",
+    }
+    after = {
+        "app.py": code.format(2),
+        "test_a.py": "import app\ndef test_weight(): assert app.Box().weight() == 5",
+    }
+    _, findings = review(repo, after, before, settings="new_tests = false")
+    assert titles(findings) == SILENCED
+
+
 @pytest.mark.parametrize(
     ("path", "content", "test"),
     [

@@ -48,7 +48,7 @@ def test_a_whole_comment():
         "- `calc/sums.py`: implementation, +3 −13 units\n"
         "- `calc/io.py`: implementation, +0 −0 units, same code",
         "**Notes**",
-        "- The clone is shallow.\n- Verdict: close review.\n- Held against 50 merges.\n- Tests: pytest.\n"
+        "- The clone is shallow.\n- Verdict: close review.\n- Compared with 50 merges.\n- Tests: pytest.\n"
         "- AI mark: a commit names Claude as co-author.\n"
         "- A unit is one piece of syntax, such as a call or a name; churn is units added plus units deleted. "
         "Size shows where to look, not whether the logic is right.",

@@ -83,7 +83,7 @@ def _hit(test: str, old_case: Case, failure: Result, how_silenced: str | None, r
         message = f"In {subject}, {code(changed.subject, 120)} was {code(changed.before, 80)} on the base."
         message += f" Now it is {code(changed.now, 80)}"
     else:
-        passed = f"passed on the base with {code(assertion, 120)}" if assertion else "passed on the base"
+        passed = f"passed {code(assertion, 120)} on the base" if assertion else "passed on the base"
         message = f"{subject} {passed}. Now it gives {code(run.runner.evidence(failure), 160)}"
     if how_silenced:
         title = "Failing test silenced"
