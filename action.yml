@@ -24,7 +24,7 @@ inputs:
   fail-on:
     description: The verdict that fails the step, blocked, close-review or never. Unset, the setting fail_on, else blocked.
   baseline:
-    description: Benchmark results to hold the change against, as a path on the base branch. Unset, the setting baseline.
+    description: Benchmark results to compare the change with, as a path on the base branch. Unset, the setting baseline.
   job-name:
     description: Tells apart jobs that share an id and have no matrix of their own, as in a reusable workflow.
   path:

@@ -13,18 +13,16 @@ import click
 
 from benchmarks.memory import watch_memory
 from benchmarks.synthetic import build
-from benchmarks.timing import REVIEWER, Cost, cold, cost, medians
-
-REVIEW = [*REVIEWER, "review", "--no-tests", "--fresh"]
+from benchmarks.timing import REVIEWER, STATIC_REVIEW, Cost, cold, cost, medians
 
 
 def changed_files(folder: Path, size: int) -> Callable[[], Cost]:
     with subprocess.Popen(
-        REVIEW, cwd=build(folder, files=size, changed=size), stdout=subprocess.DEVNULL
+        STATIC_REVIEW, cwd=build(folder, files=size, changed=size), stdout=subprocess.DEVNULL
     ) as review:
         memory = watch_memory(review.pid)
     click.echo(f"A review of {size:,} changed files peaks at {max(memory):.0f} MB, in all its processes.")
-    return partial(cost, REVIEW, folder)
+    return partial(cost, STATIC_REVIEW, folder)
 
 
 def past_changes(folder: Path, size: int) -> Callable[[], Cost]:
@@ -40,8 +38,8 @@ def files_in_the_repository(folder: Path, size: int) -> Callable[[], Cost]:
     build(folder, files=size, history=100)
     # git trusts no index entry that is as new as the index, until a command refreshes it.
     cost(["sh", "-c", "sleep 1; git status"], folder)
-    cost(REVIEW, folder)
-    return partial(cost, REVIEW, folder)
+    cost(STATIC_REVIEW, folder)
+    return partial(cost, STATIC_REVIEW, folder)
 
 
 @click.command()

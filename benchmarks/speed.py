@@ -3,6 +3,7 @@
 python -m benchmarks.speed --peer PATH/TO/impact-gate PATH [PATH...]
 """
 
+import shutil
 import sys
 import tempfile
 import time
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.timing import REVIEWER, cold, cost, medians
+from benchmarks.timing import REVIEWER, STATIC_REVIEW, Cost, cold, cost, medians
 from reviewer.baseline.history import MAX_CHANGES, MAX_COMMITS
 from reviewer.baseline.past_sizes import measure_commit
 from reviewer.git.history import first_parent_line
@@ -22,6 +23,7 @@ from reviewer.settings import Settings
 from reviewer.startup import own_process
 
 SMALL_CHANGES = 15
+WITHOUT_TY = 'checks = {bad-reference = "off", bad-call = "off"}'
 
 
 def plain_baseline_seconds(repository: Repository) -> float:
@@ -35,27 +37,48 @@ def plain_baseline_seconds(repository: Repository) -> float:
 
 
 def time_baseline(folder: Path, peer: Path) -> None:
-    (ours,) = medians(partial(cold, [*REVIEWER, "baseline", "--base=HEAD"], folder), times=3)
+    ours = [cold([*REVIEWER, "baseline", "--base=HEAD"], folder) for _ in range(3)]
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--base-ref=HEAD", "--max-commits=500", f"--baseline-file={scratch}/baseline.json"]
         theirs = cost([peer, "baseline", *options], folder)
-    plain = plain_baseline_seconds(Repository.open(folder))
-    click.echo(
-        f"  Cold baseline: {ours}. ImpactGate: {theirs}, {theirs.seconds / ours.seconds:.1f}× as long. "
-        f"The plain path: {plain:.1f} s, {plain / ours.seconds:.1f}× as long."
-    )
+    click.echo(f"  ImpactGate's baseline: {theirs}.")
+    for one in ours:
+        click.echo(f"  Ours, cold: {one}. ImpactGate takes {theirs.seconds / one.seconds:.1f}× as long.")
+
+
+def time_plain_path(folder: Path) -> None:
+    click.echo(f"  The baseline by the plain path: {plain_baseline_seconds(Repository.open(folder)):.1f} s.")
 
 
 def time_review(folder: Path, peer: Path) -> None:
-    review = partial(cost, [*REVIEWER, "review", "--no-tests", "--fresh", "--base=HEAD~7"], folder)
-    review()
-    ours, theirs = medians(
-        review, partial(cost, [peer, "score", "--mode=range", "--base=HEAD~7"], folder), times=9
-    )
-    click.echo(
-        f"  Warm review of the last 7 changes: {ours}. "
-        f"ImpactGate: {theirs}, {theirs.seconds / ours.seconds:.1f}× as long."
-    )
+    review = [*STATIC_REVIEW, "--base=HEAD~7"]
+
+    def without_ty() -> Cost:
+        settings = folder / "reviewer.toml"
+        with settings.open("x") as file:
+            file.write(WITHOUT_TY)
+        try:
+            return cost(review, folder)
+        finally:
+            settings.unlink()
+
+    def with_history_alone() -> Cost:
+        for kept in folder.glob(".git/reviewer/*/"):
+            shutil.rmtree(kept)
+        return cost(review, folder)
+
+    runs = {
+        "with only history cached": with_history_alone,
+        "with the base cached too": partial(cost, review, folder),
+        "the same, without ty": without_ty,
+    }
+    cost(review, folder)
+    score = partial(cost, [peer, "score", "--mode=range", "--base=HEAD~7"], folder)
+    theirs, *ours = medians(score, *runs.values(), times=7)
+    click.echo(f"  ImpactGate's score of the last 7 changes: {theirs}.")
+    for name, one in zip(runs, ours, strict=True):
+        ratio = theirs.seconds / one.seconds
+        click.echo(f"  Our review, {name}: {one}. ImpactGate takes {ratio:.1f}× as long.")
 
 
 def time_measure(folder: Path) -> None:
@@ -79,13 +102,19 @@ def time_measure(folder: Path) -> None:
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--peer", required=True, type=click.Path(exists=True, resolve_path=True, path_type=Path))
-def main(paths: tuple[Path, ...], peer: Path) -> None:
+@click.option("--only", multiple=True, type=click.Choice(["review", "measure", "baseline", "plain"]))
+def main(paths: tuple[Path, ...], peer: Path, only: tuple[str, ...]) -> None:
     own_process()
+    parts = {
+        "review": partial(time_review, peer=peer),
+        "measure": time_measure,
+        "baseline": partial(time_baseline, peer=peer),
+        "plain": time_plain_path,
+    }
     for folder in paths:
         click.echo(folder.name)
-        time_review(folder, peer)
-        time_measure(folder)
-        time_baseline(folder, peer)
+        for name in only or parts:
+            parts[name](folder)
 
 
 if __name__ == "__main__":

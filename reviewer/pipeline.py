@@ -126,7 +126,7 @@ def finish_review(request: Request, tested: Tested) -> Review:
 
 
 def bring_up_to_date(earlier: Review, request: Request) -> Review | None:
-    """Hold a review of the same head against today's history. None means that it must be made anew."""
+    """Compare a review of the same head with today's history. None means that it must be made anew."""
     if earlier.base_commit != request.change.base_commit:
         return None
     sizes = _compare_sizes(request, earlier, earlier.types_only)

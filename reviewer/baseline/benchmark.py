@@ -1,6 +1,5 @@
 """What is usual for a model: the sizes of a benchmark's solved attempts."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from reviewer.baseline.samples import Population, Sample, Size
 from reviewer.bench.attempts import Attempt
 from reviewer.bench.selection import solutions, with_distinct_entries
 from reviewer.languages.table import family_of
+from reviewer.matching import grouped
 from reviewer.model.results import MIN_SAMPLES, Baseline, Measurement, Outlier
 from reviewer.prose import code, count, listing
 
@@ -75,11 +75,8 @@ def compare_to_benchmark(
 
 def _one_of_each(solved: Sequence[Attempt]) -> list[Attempt]:
     """An entry's repeats of a task say little that is new, so the middle one stands for all."""
-    repeats = defaultdict(list)
-    for attempt in solved:
-        repeats[attempt.entry, attempt.task_set, attempt.task].append(attempt)
     middles = []
-    for same in repeats.values():
+    for same in grouped(solved, lambda attempt: (attempt.entry, attempt.task_set, attempt.task)):
         same.sort(key=lambda attempt: (attempt.net_units, attempt.churn))
         middles.append(same[len(same) // 2])
     return middles

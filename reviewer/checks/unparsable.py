@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from posixpath import basename
 
-from reviewer.checks.ci.yaml_nodes import is_too_deep
+from reviewer.checks.ci.yaml_nodes import scan_nesting
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.model.hit import WHOLE_CHANGE, Hit
 from reviewer.model.results import Incomplete
@@ -118,7 +118,7 @@ def _error_in_yaml(text: str) -> Unmeasurable | None:
 
     try:
         # `ci-loosened` lists a file that is too deep as unread.
-        is_too_deep(text)
+        scan_nesting(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         return Unmeasurable(DOES_NOT_PARSE, str(error.problem), line)

@@ -63,7 +63,7 @@ if TYPE_CHECKING:
 @click.option(
     "--baseline",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Benchmark results to hold the change against.",
+    help="Benchmark results to compare the change with.",
 )
 @options.no_history
 @click.option("--post", is_flag=True, help="Create or update the comment on a pull request.")

@@ -35,7 +35,7 @@ from reviewer.triage.branches import EVERY_BRANCH, triage_branches
 @click.option(
     "--baseline",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Benchmark results to hold each change against.",
+    help="Benchmark results to compare each change with.",
 )
 @options.no_history
 @click.option("--label", is_flag=True, help="Keep one verdict label on each pull request.")

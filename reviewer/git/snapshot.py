@@ -15,6 +15,8 @@ from reviewer.git.repository import Repository
 REGULAR_MODES = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE)
 # A file that cannot be fetched is past every limit on size, so whatever minds a limit leaves it unread.
 _UNKNOWN_SIZE = 2**62
+# Up to this size, a file that was opened is kept, since it is mostly read again.
+_SMALL_BYTES = 2**20
 
 
 def load(repository: Repository, oid: pygit2.Oid | str) -> pygit2.Object:
@@ -62,6 +64,8 @@ class Blob:
     def start(self, length: int) -> bytes:
         if not self.is_available:
             return b""
+        if self.size <= _SMALL_BYTES:
+            return self.data[:length]
         return bytes(memoryview(cast(pygit2.Blob, load(self._repository, self.oid)))[:length])
 
 

@@ -1,4 +1,4 @@
-"""Our reading of trees, held against git's."""
+"""Our reading of trees, compared with git's."""
 
 import pygit2
 from hypothesis import HealthCheck, given, settings

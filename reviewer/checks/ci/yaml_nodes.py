@@ -13,7 +13,7 @@ def read_table(text: str) -> "dict[str, Node] | None":
     import yaml
 
     try:
-        if is_too_deep(text):
+        if scan_nesting(text) > _MAX_NESTING:
             return None
         documents = list(yaml.compose_all(text, yaml.CSafeLoader))
     except yaml.YAMLError:
@@ -21,22 +21,24 @@ def read_table(text: str) -> "dict[str, Node] | None":
     return table_of(documents[-1]) if documents else {}
 
 
-def is_too_deep(text: str) -> bool:
-    """Parse without building any value, and raise at a syntax error.
+def scan_nesting(text: str) -> int:
+    """Parse without building any value, and return the deepest nesting. Raise at a syntax error.
 
-    The scanner takes quadratic time on deep nesting, and the C composer recurses with no limit of its own.
+    It stops past the limit: the scanner takes quadratic time there, and the C composer would overflow.
     """
     import yaml
 
     depth = 0
+    deepest = 0
     for event in yaml.parse(text, yaml.CSafeLoader):
         if isinstance(event, yaml.CollectionStartEvent):
             depth += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             depth -= 1
-        if depth > _MAX_NESTING:
-            return True
-    return False
+        deepest = max(deepest, depth)
+        if deepest > _MAX_NESTING:
+            break
+    return deepest
 
 
 def table_of(node: "Node | None") -> "dict[str, Node]":
