@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from pathlib import Path
 from posixpath import basename, splitext
 
 import pygit2
@@ -38,9 +39,7 @@ _LEADS_WORTH_KEEPING = 100
 # A file that may lead to a doubtful one, and its uses that may. None: a framework may load this file.
 _Lead = tuple[str, Use | None]
 # By object and path, since neighbouring commits share nearly all of them.
-# A partial clone's answers are kept apart.
 _Leads = dict[str, list[_Lead]]
-_remembered: dict[bool, _Leads] = {False: {}, True: {}}
 
 
 def can_be_outranked(path: str) -> bool:
@@ -123,12 +122,11 @@ def _framework_use(tree: Snapshot, path: str) -> Use | None:
 
 def _leads_in_tree(tree: Snapshot) -> list[_Lead]:
     """Finding them reads every source file, so they are kept on disk too."""
-    is_partial = tree.repository.is_partial
-    known = _remembered[is_partial]
+    known = _known_leads(tree.repository.common_dir)
     if len(known) > _MAX_REMEMBERED:
         known.clear()
     # What a partial clone holds may grow.
-    if is_partial:
+    if tree.repository.is_partial:
         return _leads_in_folder(tree, "", tree.tree.id, known)
     store = cache.Store(tree.repository, "leads-1", _Leads, max_entries=1)
     if not known:
@@ -138,6 +136,11 @@ def _leads_in_tree(tree: Snapshot) -> list[_Lead]:
     if len(known) - count_before >= _LEADS_WORTH_KEEPING:
         store.remember(cache.entry_name(), known)
     return leads
+
+
+@lru_cache(maxsize=1)
+def _known_leads(git_folder: Path) -> _Leads:
+    return {}
 
 
 def _leads_in_folder(tree: Snapshot, prefix: str, oid: pygit2.Oid, known: _Leads) -> list[_Lead]:
