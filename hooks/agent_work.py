@@ -14,7 +14,7 @@ from reviewer.git.revisions import find_default_branch
 from reviewer.git.uncommitted import Work
 from reviewer.measurement.changes import change_with_work, read_change
 from reviewer.model.results import Review
-from reviewer.request import Request
+from reviewer.request import Request, untested_if_prose
 from reviewer.settings import read_settings
 
 # For starting up and for cleaning up, within the agent's own limit.
@@ -48,7 +48,7 @@ class AgentWork:
             suspects=self._conversation.failing,
         )
         with until(self._clock.end):
-            return pipeline.review(replace(self._request, plan=plan))
+            return pipeline.review(untested_if_prose(replace(self._request, plan=plan)))
 
     def _new_tests_switched_off(self, known: list[Problem]) -> list[Problem]:
         """A test that the agent wrote is not in the base, so skipping it shows only against its failure."""

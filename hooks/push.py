@@ -30,7 +30,7 @@ from reviewer.model.check_names import SETTINGS_LOOSENED
 from reviewer.model.results import Incomplete
 from reviewer.pipeline import Tested
 from reviewer.progress import Progress
-from reviewer.request import Request, history_of
+from reviewer.request import Request, history_of, untested_if_prose
 from reviewer.reuse import EarlierReviews, finished
 from reviewer.settings import Origin, Settings, local_origin, read_settings
 
@@ -126,7 +126,8 @@ class _Push:
                 raise OutOfTime
             if change.base_commit == EMPTY_TREE:
                 result.remarks.append("It has no merge base, so all of it counts as new.")
-            request = self._request(change, branch.name)
+            last_pushed = self._repository.find_commit(branch.previous) if branch.previous else None
+            request = untested_if_prose(self._request(change, branch.name), last_pushed)
             result.earlier = EarlierReviews(self._with_sizes(request))
             kept = result.earlier.recall()
             if kept:

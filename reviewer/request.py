@@ -1,7 +1,7 @@
 """What the command, the hook, the Action, the App and triage hand to the pipeline."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewer.baseline.benchmark_file import BenchmarkFile, find_benchmark
@@ -11,11 +11,13 @@ from reviewer.gate.plan import TestPlan
 from reviewer.git.change import Change
 from reviewer.git.checkout import has_uncommitted_changes
 from reviewer.git.repository import Repository
+from reviewer.git.snapshot import Snapshot
 from reviewer.git.trees import EMPTY_TREE
 from reviewer.measurement.changes import requested_change
 from reviewer.model.pull_request import PullRequest
 from reviewer.model.results import Incomplete, TestOutcome
 from reviewer.progress import Progress, silent
+from reviewer.prose import code
 from reviewer.settings import Settings, local_origin, read_settings
 
 
@@ -44,6 +46,20 @@ class Request:
 
 def history_of(change: Change, settings: Settings) -> SharedHistory:
     return SharedHistory(change.repository, change.base_commit, settings)
+
+
+def untested_if_prose(request: Request, last_pushed: str | None = None) -> Request:
+    """Leave the tests out, and say why, if only prose differs from the base or from `last_pushed`."""
+    from reviewer.gate.prose_alone import is_prose_alone
+
+    change = request.change
+    if is_prose_alone(change, change.base, request.settings):
+        reason = "only prose changed"
+    elif last_pushed and is_prose_alone(change, Snapshot(change.repository, last_pushed), request.settings):
+        reason = f"only prose changed since the push of {code(last_pushed[:7])}"
+    else:
+        return request
+    return replace(request, plan=None, reported_tests=lambda: TestOutcome(status="not-run", reason=reason))
 
 
 def local_request(

@@ -143,7 +143,8 @@ def tests_sentence(tests: TestOutcome, commit: str, uncommitted: Uncommitted | N
 
 def _status_sentence(tests: TestOutcome, at: str) -> str:
     if tests.status == "not-run":
-        return f"Tests were not run {at}."
+        reason = f": {tests.reason}" if tests.reason else ""
+        return f"Tests were not run {at}{reason}."
     if tests.status == "unconfirmed":
         return f"Tests are unconfirmed {at}: {tests.reason}."
     if tests.exit_code_only and not tests.failed:
