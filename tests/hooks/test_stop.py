@@ -105,7 +105,7 @@ def test_a_failure_from_before_the_conversation_is_not_its_own_and_hides_no_othe
     )
     fresh.write({"calc.py": BROKEN})
     fresh.event("start")
-    assert "reason" not in fresh.stop({"README.md": "Words."})
+    assert "reason" not in fresh.stop({"data.txt": "Words."})
     reason = fresh.stop({"half.py": "HALF = 2\n"})["reason"]
     assert "test_half" in reason
     assert "test_double" not in reason
@@ -137,7 +137,8 @@ def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
         {"test_x.py": "import time\ndef test_slow(): time.sleep(3600)\n", "reviewer.toml": "hook_timeout = 8"}
     )
     fresh.event("start")
-    answer = fresh.stop({"README.md": "Words."})
+    assert "only prose changed" in fresh.stop({"README.md": "Words."})["systemMessage"]
+    answer = fresh.stop({"data.txt": "Words."})
     assert list(answer) == ["systemMessage"]
     assert "unconfirmed" in answer["systemMessage"]
     assert fresh.stop({}) == {}
