@@ -80,7 +80,7 @@ def says(file: Path, words: str) -> bool:
 @click.command()
 @click.argument("folder", metavar="PATH", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--base", default="HEAD~1", show_default=True, help="Where the reviewed change starts.")
-@click.option("--prose", default="README.md", show_default=True, help="The file that the last push edits.")
+@click.option("--prose", default="README.md", show_default=True, help="A document that no code names.")
 def main(folder: Path, base: str, prose: str) -> None:
     repository = Repository.open(folder)
     base = resolve(repository, base, "--base")

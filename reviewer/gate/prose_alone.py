@@ -25,7 +25,7 @@ _NOT_RUN_BY_TESTS = ("setup.py", "noxfile.py", "conf.py")
 _SCRIPTS = "scripts"
 # With one of these in its code or in pytest's settings, a project's tests read documents unnamed.
 _READERS = (
-    "doctest.testfile",
+    "doctest.testfile(",
     "DocFileSuite",
     "sybil",
     "pytest_examples",
