@@ -2,7 +2,7 @@
 
 import json
 import os
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from reviewer.action.results_source import held_to_job_status, outcome_of_checks
 from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.checklist.jobs import JobResult
 from reviewer.errors import EXIT_VERDICT, ReviewerError
-from reviewer.git.repository import Repository
+from reviewer.git.repository import Repository, trusting
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository, PostingRefused, connect
 from reviewer.github.clone import fetch_subject
@@ -38,6 +38,19 @@ _NO_RESULTS = TestOutcome(status="unconfirmed", reason="the job got no results; 
 
 
 def run() -> int:
+    with _trusting_the_workspace():
+        return _review_event()
+
+
+def _trusting_the_workspace() -> AbstractContextManager[None]:
+    """In a container we are root and the runner's user owns the checkout, so git would refuse it."""
+    workspace = os.environ.get("GITHUB_WORKSPACE")
+    if workspace and Path.cwd().resolve().is_relative_to(Path(workspace).resolve()):
+        return trusting(Path.cwd())
+    return nullcontext()
+
+
+def _review_event() -> int:
     event = runner.variable("GITHUB_EVENT_NAME")
     inputs = Inputs.read(os.environ)
     job = Job.read(os.environ)

@@ -1,7 +1,8 @@
 """A repository: refs through the git command, objects through pygit2."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -11,6 +12,18 @@ import pygit2
 from reviewer.errors import ReviewerError
 from reviewer.git.command import GitFailed, run_git
 from reviewer.prose import code
+
+_trusted_checkouts: list[Path] = []
+
+
+@contextmanager
+def trusting(checkout: Path) -> Iterator[None]:
+    """Let this process open a checkout that another user owns. No other program gains that trust."""
+    _trusted_checkouts.append(checkout.resolve())
+    try:
+        yield
+    finally:
+        _trusted_checkouts.pop()
 
 
 class Repository:
@@ -29,6 +42,10 @@ class Repository:
             raise ReviewerError(f"{code(str(folder))} is not a folder. Pass a repository's path with --repo.")
         names = ("GIT_DIR", "GIT_WORK_TREE") if path is None else ()
         environ = {name: os.environ[name] for name in names if name in os.environ}
+        if folder.resolve() in _trusted_checkouts:
+            # git checks the owner only of a repository that it had to find. Unlike `safe.directory`
+            # given through the environment, this also works before git 2.38.
+            environ = {"GIT_DIR": str(folder / ".git"), "GIT_WORK_TREE": str(folder)}
         questions = ("--show-object-format", "--absolute-git-dir", "--git-common-dir")
         try:
             answer = run_git(
