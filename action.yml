@@ -87,6 +87,7 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         REVIEWER_ACTION_INTERPRETER: ${{ steps.install.outputs.python || steps.second-install.outputs.python }}
+        REVIEWER_ACTION_LIBRARY_PATH: ${{ steps.second-install.outputs.library-path }}
         REVIEWER_ACTION_JUNIT: ${{ inputs.junit }}
         REVIEWER_ACTION_TEST_COMMAND: ${{ inputs.test-command }}
         REVIEWER_ACTION_DEEP: ${{ inputs.deep }}
@@ -101,7 +102,9 @@ runs:
         REVIEWER_ACTION_JOB_INDEX: ${{ strategy.job-index }}
         REVIEWER_ACTION_JOB_STATUS: ${{ job.status }}
         REVIEWER_ACTION_CHECK_RUN: ${{ job.check_run_id }}
-      run: exec "$REVIEWER_ACTION_INTERPRETER" -I -m reviewer.action
+      run: |
+        if [ -n "$REVIEWER_ACTION_LIBRARY_PATH" ]; then export LD_LIBRARY_PATH="$REVIEWER_ACTION_LIBRARY_PATH"; fi
+        exec "$REVIEWER_ACTION_INTERPRETER" -I -m reviewer.action
 
     # A change without source needs no baseline, and saving nothing would draw a warning.
     - id: measured

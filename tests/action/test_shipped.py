@@ -68,3 +68,16 @@ def test_no_script_expands_an_expression():
     scripts = [step["run"] for step in steps if "run" in step]
     assert scripts
     assert not [script for script in scripts if "${{" in script]
+
+
+def test_the_log_shows_why_the_fetched_python_does_not_start(tmp_path):
+    python = tmp_path / "python"
+    python.write_text("#!/bin/sh\necho 'version GLIBC_2.38 not found' >&2\nexit 1\n")
+    python.chmod(0o755)
+    environ = os.environ | {"RUNNER_TEMP": str(tmp_path), "GITHUB_OUTPUT": str(tmp_path / "outputs")}
+    command = ["bash", ROOT / "scripts/action-install.sh", python]
+
+    done = subprocess.run(command, env=environ, capture_output=True, text=True)
+
+    assert (done.returncode, done.stderr) == (2, "version GLIBC_2.38 not found\n")
+    assert "Put Python 3.11 or newer on PATH" in done.stdout

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -33,6 +34,23 @@ def composite(script, inputs, outputs=()):
     }
 
 
+def python_in_a_container(prefix):
+    """Copy this Python so that, like setup-python's, it needs a library that it does not find by itself."""
+    (prefix / "bin").mkdir(parents=True)
+    (prefix / "lib").mkdir()
+    for entry in Path(sys.base_prefix, "lib").iterdir():
+        (prefix / "lib" / entry.name).symlink_to(entry)
+    libc = re.search(r"/\S+/libc[.-]\S+", Path("/proc/self/maps").read_text())[0]
+    (prefix / "lib/libq.so.6").symlink_to(libc)
+    program = Path(sys.executable).read_bytes()
+    program = program.replace(b"libc.so.6", b"libq.so.6").replace(b"$ORIGIN/../lib", b"$ORIGIN/../nil")
+    python = prefix / "bin/python"
+    python.write_bytes(program)
+    python.chmod(0o755)
+    assert b"libq.so.6" in subprocess.run([python, "-V"], capture_output=True).stderr
+    return python
+
+
 class Act:
     def __init__(self, project, folder):
         links = json.loads(subprocess.check_output([require("ip"), "-json", "link", "show", "up"]))
@@ -55,7 +73,7 @@ class Act:
             ),
             "cache/save": composite(f'cp ${{{{ inputs.path }}}} "{self.cache}"', ["path", "key"]),
             "setup-python": composite(
-                f'echo "python-path={sys.executable}" >> "$GITHUB_OUTPUT"',
+                f'echo "python-path={python_in_a_container(folder / "toolcache")}" >> "$GITHUB_OUTPUT"',
                 ["python-version", "update-environment"],
                 ["python-path"],
             ),
@@ -78,6 +96,7 @@ class Act:
     def run(self, name, event, clone, step, before=()):
         """One job: the checkout, the Action, and a step that shows what the Action left behind."""
         after = 'echo "verdict=$VERDICT"; test -s "$REPORT"; test "$PATH" = "$(cat path-before)"'
+        after += '; test -z "$LD_LIBRARY_PATH"'
         outputs = {"VERDICT": "${{ steps.it.outputs.verdict }}", "REPORT": "${{ steps.it.outputs.report }}"}
         steps = [
             {"run": f'cp -a "{clone.path}/." . && echo "$PATH" > path-before'},
