@@ -77,7 +77,8 @@ runs:
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ inputs.path }}/.git/reviewer/history-*
-        key: reviewer-history-${{ github.event.pull_request.base.sha || github.sha }}
+        # Each job saves under a key of its own, so that none races another, and restores the newest.
+        key: reviewer-history-${{ github.run_id }}-${{ github.run_attempt }}-${{ job.check_run_id || strategy.job-index }}
         restore-keys: reviewer-history-
 
     - id: review
@@ -106,16 +107,8 @@ runs:
         if [ -n "$REVIEWER_ACTION_LIBRARY_PATH" ]; then export LD_LIBRARY_PATH="$REVIEWER_ACTION_LIBRARY_PATH"; fi
         exec "$REVIEWER_ACTION_INTERPRETER" -I -m reviewer.action
 
-    # A change without source needs no baseline, and saving nothing would draw a warning.
-    - id: measured
-      name: Look for a baseline to save
-      if: ${{ !cancelled() && steps.review.outputs.verdict && steps.baseline.outputs.cache-hit != 'true' }}
-      shell: bash
-      working-directory: ${{ inputs.path }}
-      run: if compgen -G '.git/reviewer/history-*' >/dev/null; then echo found=true >>"$GITHUB_OUTPUT"; fi
-
     - name: Save the baseline
-      if: ${{ !cancelled() && steps.measured.outputs.found }}
+      if: ${{ !cancelled() && steps.review.outputs.save-baseline }}
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ inputs.path }}/.git/reviewer/history-*

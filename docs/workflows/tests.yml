@@ -3,6 +3,9 @@ on:
   pull_request:
     types: [opened, synchronize, reopened, ready_for_review]
   merge_group:
+  # A baseline that is cached on the default branch serves every pull request.
+  push:
+    branches: [main]
 
 permissions: {}
 

@@ -3,6 +3,9 @@ name: Tests
 on:
   pull_request:
     types: [opened, synchronize, reopened, ready_for_review]
+  # A baseline that is cached on the default branch serves every pull request.
+  push:
+    branches: [main]
 
 permissions: {}
 

@@ -11,7 +11,7 @@ from reviewer.github.checks import CheckReader
 from reviewer.model.results import TestOutcome
 
 # These run a stranger's pull request with the repository's secrets and a token that can write.
-_PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")
+PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")
 _WHAT_TO_ADD = (
     "No tests could run in this job. Put the step after the one that installs the test runner, "
     "or give it `junit` or `test-command`."
@@ -21,7 +21,7 @@ _WHAT_TO_ADD = (
 def refuse_unsafe(event: str, inputs: Inputs) -> None:
     reads_reports = inputs.junit or inputs.coverage
     runs_code = inputs.python or inputs.test_command or inputs.deep
-    if event in _PRIVILEGED_EVENTS and (reads_reports or runs_code):
+    if event in PRIVILEGED_EVENTS and (reads_reports or runs_code):
         raise ReviewerError(
             f"Under `{event}` no tests are run and no report is trusted, as a fork could steal the token or "
             "forge the report. Remove `junit`, `coverage`, `deep`, `python` and `test-command`, "
@@ -30,7 +30,7 @@ def refuse_unsafe(event: str, inputs: Inputs) -> None:
 
 
 def plan_for(event: str, inputs: Inputs) -> TestPlan | None:
-    may_run = inputs.run_tests and event not in _PRIVILEGED_EVENTS
+    may_run = inputs.run_tests and event not in PRIVILEGED_EVENTS
     if may_run or inputs.junit:
         return TestPlan(
             inputs.python,

@@ -12,7 +12,13 @@ from msgspec import structs
 from reviewer import pipeline
 from reviewer.action import runner
 from reviewer.action.inputs import Inputs, Job
-from reviewer.action.results_source import held_to_job_status, outcome_of_checks, plan_for, refuse_unsafe
+from reviewer.action.results_source import (
+    PRIVILEGED_EVENTS,
+    held_to_job_status,
+    outcome_of_checks,
+    plan_for,
+    refuse_unsafe,
+)
 from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.checklist.jobs import JobResult
 from reviewer.errors import EXIT_VERDICT, ReviewerError
@@ -76,6 +82,9 @@ def _review_event() -> int:
 
     runner.write_summary(markdown.render(review, github.location.web_url))
     runner.write_outputs(review)
+    # Under those events GitHub lets a job read the cache, and not write to it.
+    if request.history and request.history.has_grown and event not in PRIVILEGED_EVENTS:
+        runner.ask_to_save_baseline()
     runner.log(headline(review))
     _publish(review, request, github, job, event)
     if problem:

@@ -34,6 +34,10 @@ def write_outputs(review: Review) -> None:
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
 
 
+def ask_to_save_baseline() -> None:
+    _append("GITHUB_OUTPUT", "save-baseline=true\n")
+
+
 def variable(name: str) -> str:
     if not os.environ.get(name):
         raise ReviewerError(f"{name} is not set. Outside a workflow, use `reviewer review`.")

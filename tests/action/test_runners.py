@@ -2,6 +2,12 @@
 
 import os
 
+import pytest
+import yaml
+
+from tests.support.programs import ROOT
+from tests.support.workflow import PASSING
+
 RUNNER_USER = 1001
 
 
@@ -30,3 +36,21 @@ def test_a_container_job_trusts_its_workspace_and_nothing_else(project, tmp_path
     assert (clone.path / ".git/config").read_bytes() == settings
     assert not (tmp_path / "global").exists()
     assert "belongs to another user" in clone.cli("measure").output
+
+
+def test_the_baseline_is_saved_when_it_has_grown_and_github_allows_it(project):
+    project.repo.commit({"past.py": "x = 1\n"})
+    clone = project.open().checkout()
+
+    assert project.run(clone=clone, report=PASSING).outputs["save-baseline"] == "true"
+    assert "save-baseline" not in project.run(clone=clone, report=PASSING).outputs
+
+    cold = project.checkout()
+    assert "save-baseline" not in project.run("pull_request_target", clone=cold).outputs
+    assert list(cold.path.glob(".git/reviewer/history-*"))
+
+
+@pytest.mark.parametrize("recipe", ["tests.yml", "two-jobs.yml"])
+def test_a_recipe_runs_on_the_default_branch_whose_cache_all_can_read(recipe):
+    workflow = yaml.load((ROOT / "docs/workflows" / recipe).read_text(), yaml.BaseLoader)
+    assert workflow["on"]["push"] == {"branches": ["main"]}
