@@ -1,4 +1,4 @@
-# Comments where the workflow "Tests" had a read-only token. It runs none of the change's code and reads no artifact.
+# Comments for forks, where the workflow "Tests" has a read-only token. It runs none of the change's code and reads no artifact.
 name: Review forks
 on: # zizmor: ignore[dangerous-triggers] Only the default branch is checked out.
   workflow_run:
@@ -11,8 +11,7 @@ jobs:
   reviewer:
     if: >-
       github.event.workflow_run.event == 'pull_request' &&
-      (github.event.workflow_run.head_repository.full_name != github.repository ||
-      startsWith(github.event.workflow_run.head_branch, 'dependabot/'))
+      github.event.workflow_run.head_repository.full_name != github.repository
     runs-on: ubuntu-latest
     permissions:
       actions: read

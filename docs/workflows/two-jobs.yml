@@ -45,5 +45,7 @@ jobs:
           name: junit
           path: ${{ runner.temp }}/junit
       - uses: OWNER/reviewer@REF # zizmor: ignore[unpinned-uses] Put a commit id in place of REF.
+        # With no report to download, the review says that the tests are unconfirmed.
+        if: ${{ !cancelled() }}
         with:
           junit: ${{ runner.temp }}/junit/*.xml

@@ -198,7 +198,7 @@ class _Posting:
             raise PostingRefused(
                 f"GitHub refused the comment ({self._github.quote(error)}). The token needs "
                 "`pull-requests: write` (a classic one, the `repo` scope), and the conversation must not be "
-                "locked. A workflow that a fork or Dependabot starts has a read-only token."
+                "locked. A workflow that a fork starts has a read-only token."
             ) from None
 
 

@@ -39,7 +39,7 @@ def wheels():
     return folder
 
 
-@pytest.mark.parametrize("story", ["same_repository", "fork", "readme_recipe"])
+@pytest.mark.parametrize("story", ["same_repository", "fork", "readme_recipe", "recipes"])
 def test_under_act(story, request, tmp_path):
     """act looks for the network on every start, so each story runs where there is only loopback."""
     require("act")

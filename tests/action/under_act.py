@@ -105,7 +105,24 @@ class Act:
             {"run": after, "env": outputs},
         ]
         job = {"runs-on": "ubuntu-latest", "strategy": {"matrix": {"python": ["3.9"]}}, "steps": steps}
-        workflow = self._write("work/workflow.yml", json.dumps({"on": name, "jobs": {"test": job}}))
+        done = self._start(name, event, {"test": job}, self._local_actions())
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def reviews_in(self, recipe, name, event, failing=None):
+        """How often a recipe's job `reviewer` reaches the Action. Every action is a stand-in here."""
+        job = yaml.safe_load((ROOT / "docs/workflows" / recipe).read_text())["jobs"]["reviewer"]
+        job.pop("needs", None)
+        actions = {}
+        for step in job["steps"]:
+            action = step["uses"].partition("@")[0]
+            script = "exit 1" if action == failing else f"echo reached {action}"
+            stand_in = yaml.safe_dump(composite(script, step["with"]))
+            actions[step["uses"]] = self._write(f"stand-ins/{action}/action.yml", stand_in).parent
+        return self._start(name, event, {"reviewer": job}, actions).stdout.count("| reached OWNER/reviewer")
+
+    def _start(self, name, event, jobs, actions):
+        workflow = self._write("work/workflow.yml", json.dumps({"on": name, "jobs": jobs}))
         variables = self.project.environ() | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": os.environ["WHEELS"]}
         token = variables.pop("GITHUB_TOKEN")
         command = [
@@ -114,7 +131,7 @@ class Act:
             *("--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"),
             *("--action-offline-mode", "--pull=false", "-s", f"GITHUB_TOKEN={token}"),
             *(f"--env={key}={value}" for key, value in variables.items()),
-            *(f"--local-repository={remote}={folder}" for remote, folder in self._local_actions().items()),
+            *(f"--local-repository={remote}={folder}" for remote, folder in actions.items()),
         ]
         environ = {
             "HOME": str(self.folder),
@@ -122,9 +139,7 @@ class Act:
             "ACT_DISABLE_VERSION_CHECK": "1",
             "DOCKER_HOST": f"unix://{self.folder}/no-docker.sock",
         }
-        done = subprocess.run(command, cwd=workflow.parent, env=environ, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+        return subprocess.run(command, cwd=workflow.parent, env=environ, capture_output=True, text=True)
 
     def _local_actions(self):
         found = {"OWNER/reviewer@REF": self.folder / "action"}
@@ -183,3 +198,15 @@ def test_readme_recipe(project, act):
     act.run("pull_request", project.event, project.checkout(), action, before=[run_tests])
 
     assert ["Failing test silenced" in comment for comment in project.comments] == [True]
+
+
+def test_recipes(project, act):
+    def finished_run(repository, branch):
+        run = {"event": "pull_request", "head_branch": branch, "head_repository": {"full_name": repository}}
+        return {"workflow_run": run}
+
+    assert act.reviews_in("forks.yml", "workflow_run", finished_run("visitor/fork", "feature")) == 1
+    # `permissions` raises Dependabot's token, so the first workflow has commented.
+    by_dependabot = finished_run(project.hosted.full_name, "dependabot/pip/click-9")
+    assert act.reviews_in("forks.yml", "workflow_run", by_dependabot) == 0
+    assert act.reviews_in("two-jobs.yml", "pull_request", {}, failing="actions/download-artifact") == 1
