@@ -3,6 +3,7 @@ import json
 import jsonschema
 import pytest
 
+from reviewer.report.line_hash import line_hash
 from tests.support.programs import require_npm_file
 
 BROKEN = "def total(rows):\n    return missing[rows]\n"
@@ -31,3 +32,27 @@ def test_a_fingerprint_survives_a_shifted_line(repo):
     second = sarif(repo)["runs"][0]["results"][0]
     assert second["locations"] != first["locations"]
     assert second["partialFingerprints"] == first["partialFingerprints"]
+
+
+def test_it_has_what_github_requires(repo):
+    test = "def test_it():\n    assert len([]) == 0\n"
+    code = 'def total():\r\n    return missing + "\U0001f600"\r\n'
+    report = sarif(repo.change({"test_gone.py": test}, {"a.py": code.encode(), "test_gone.py": None}))
+
+    assert report["$schema"].endswith("sarif-2.1.0.json")
+    results = {result["ruleId"]: result for result in report["runs"][0]["results"]}
+    undefined = results["undefined-name"]
+    region = undefined["locations"][0]["physicalLocation"]["region"]
+    assert region == {"startLine": 2, "startColumn": 5, "endLine": 2, "endColumn": 26}
+    assert undefined["partialFingerprints"]["primaryLocationLineHash"] == "c32894c7f8e6d1a7:1"
+    in_removed_file = results["test-removed"]["partialFingerprints"]
+    assert in_removed_file["primaryLocationLineHash"] == in_removed_file["reviewer/v1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "expected"),
+    [("", 1, "c129715d7a2bc9a3:1"), ("\tx = 1\n" * 40, 3, "ca3e9a077b09da0c:3")],
+    ids=["empty", "repeated"],
+)
+def test_the_line_hash_is_that_of_githubs_upload_action(text, line, expected):
+    assert line_hash(text.split("\n"), line) == expected
