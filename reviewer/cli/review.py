@@ -153,6 +153,10 @@ def command(
     repository_url = location.web_url if location and not review.uncommitted else None
     if output_format == "html":
         emit(_page(review, request, tested, location, repository_url), output)
+    elif output_format == "sarif":
+        from reviewer.report import sarif
+
+        emit(sarif.render(review, request.change.head), output)
     else:
         emit(_render(review, output_format, details, repository_url), output)
     if post and github and pr:
@@ -205,10 +209,6 @@ def _page(
 
 
 def _render(review: Review, output_format: str, details: bool, repository_url: str | None) -> str:
-    if output_format == "sarif":
-        from reviewer.report import sarif
-
-        return sarif.render(review)
     if output_format == "markdown":
         return markdown.render(review, repository_url)
     return json.render(review) if output_format == "json" else text.render_review(review, details)
