@@ -28,6 +28,7 @@ def read_events(place: Workspace, folder: Path, selection: Selection, ended: End
     record = Record(ended=ended, leaked=place.leaked_modules())
     has_collected = False
     unfinished = []
+    subtests: dict[str, Result] = {}
     for log in sorted(folder.glob("events-*.jsonl")):
         running = None
         # A killed process may leave its last line unfinished.
@@ -38,10 +39,15 @@ def read_events(place: Workspace, folder: Path, selection: Selection, ended: End
                 running = place.relative(event["name"])
             elif event["event"] == "ended":
                 running = None
+            elif event["event"] == "subtest":
+                _add_subtest(event, subtests, place)
             else:
                 _add_event(event, record, place)
         if running:
             unfinished.append(running)
+    for test, result in subtests.items():
+        if test not in unfinished:
+            record.add(test, result)
     _note_crash(record, unfinished, ended.exit_code)
     _restore_failures(record)
     missing = set() if selection.list_only else record.collected.keys() - record.results.keys()
@@ -73,18 +79,29 @@ def _add_event(event: dict[str, Any], record: Record, place: Workspace) -> None:
             for test, path, name in event[key]:
                 cases[place.relative(test)] = Case(path_in_project(place.relative(path)) or "", name)
         return
-    result = Result(
-        event.get("outcome", "failed"),
-        place.relative(event.get("message", "")),
-        path_in_project(place.relative(event.get("path", ""))),
-        event.get("line"),
-    )
+    result = _result_of(event, place)
     if event["event"] == "result":
         record.add(place.relative(event["test"]), result)
     elif event["event"] == "rewritten":
         record.rewritten[place.relative(event["test"])] = result
     else:
         record.surviving_canaries.append(result)
+
+
+def _add_subtest(event: dict[str, Any], subtests: dict[str, Result], place: Workspace) -> None:
+    """A test counts as skipped only if all its subtests were. One that fails comes as a plain result."""
+    test = place.relative(event["test"])
+    if event["outcome"] == "passed" or test not in subtests:
+        subtests[test] = _result_of(event, place)
+
+
+def _result_of(event: dict[str, Any], place: Workspace) -> Result:
+    return Result(
+        event.get("outcome", "failed"),
+        place.relative(event.get("message", "")),
+        path_in_project(place.relative(event.get("path", ""))),
+        event.get("line"),
+    )
 
 
 def _restore_failures(record: Record) -> None:

@@ -127,6 +127,9 @@ class Probe:
         if _CANARY in report.nodeid:
             if report.when == "call" and not getattr(report, "reviewer_failed", False):
                 self._write("canary-survived", **self._details(report))
+        elif _is_subtest(report) and not report.failed:
+            details = {} if report.passed else self._details(report)
+            self._write("subtest", test=report.nodeid, outcome=report.outcome, **details)
         elif not report.passed or report.when == "call":
             if raised and not report.failed and not hasattr(report, "wasxfail"):
                 details = {**self._details(report), "message": raised}
@@ -195,6 +198,11 @@ class Witness:
         # A plugin that retries gives its own outcome.
         report.reviewer_failed = not (seen.passed or seen.skipped) or _is_switched(item)
         outcome.force_result(report)
+
+
+def _is_subtest(report: Any) -> bool:
+    # pytest 9 spells it one way, and the plugin pytest-subtests the other.
+    return type(report).__name__ in ("SubtestReport", "SubTestReport")
 
 
 def _doctest_message(text: str) -> str:
