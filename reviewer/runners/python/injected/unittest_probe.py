@@ -175,7 +175,7 @@ class Probe:
         _listen(result, "stopTest", self._report_end)
         _listen(result, "addSuccess", lambda test: self._report(test, "passed"))
         _listen(result, "addFailure", self._report_failure)
-        _listen(result, "addSubTest", lambda test, subtest, err: self._report_failure(test, err))
+        _listen(result, "addSubTest", self._report_subtest)
         _listen(result, "addSkip", lambda test, reason: self._report(test, "skipped", str(reason)))
         _listen(result, "addExpectedFailure", lambda test, err: self._report(test, "skipped"))
         _listen(
@@ -205,13 +205,17 @@ class Probe:
         self.write("ended")
 
     def _report(self, test: Any, outcome: str, message: str = "") -> None:
+        event = "subtest" if type(test).__name__ == "_SubTest" else "result"
         for concerned in self._concerned(test):
-            self.write("result", test=concerned.id, outcome=outcome, message=message, path=concerned.path)
+            self.write(event, test=concerned.id, outcome=outcome, message=message, path=concerned.path)
+
+    def _report_subtest(self, test: Any, subtest: Any, err: Any) -> None:
+        if err is None:
+            self._report(subtest, "passed")
+        else:
+            self._report_failure(test, err)
 
     def _report_failure(self, test: Any, err: Any) -> None:
-        # A subtest that passes is reported with no error.
-        if err is None:
-            return
         kind, error, frames = err
         message = "".join(traceback.format_exception_only(kind, error)).strip()
         if _stands_for_module(test):
