@@ -18,9 +18,16 @@ class NotInstalled(ReviewerError):
     """The App was removed from the account or the repository, or is suspended there."""
 
 
+class _Repository(Struct, frozen=True):
+    full_name: str
+
+
 class Token(Struct, frozen=True):
+    """`repositories` holds the one that it is for, under the name that it had when the token was made."""
+
     token: str
     expires_at: datetime
+    repositories: tuple[_Repository, ...] = ()
 
 
 class Registration(Struct, frozen=True):

@@ -91,6 +91,25 @@ def test_a_refusal_is_tried_for_seconds_and_an_outage_for_a_day(
     assert shortest < waited < longest
 
 
+def test_a_waiting_job_follows_its_repository_to_a_new_name(own_app, git_server, tmp_path):
+    project = own_app().open()
+    hosted = project.hosted
+    work = Work(read_config(project.app.environ, needs_secret=False), tmp_path)
+    place = {"repository_id": hosted.id, "repository": hosted.full_name}
+    waiting = Job(version=1, kind="pull", installation=INSTALLATION, number=project.number, **place)
+    # The worker holds a token from before.
+    work.access.token(waiting)
+    hosted.full_name = hosted.call("PATCH", "", {"name": f"renamed-{hosted.id}"})["full_name"]
+    project.origin.path.rename(git_server.root / hosted.full_name)
+
+    done = work.do(waiting)
+    while done.then:
+        done = work.do(*done.then)
+
+    assert done.result == "reviewed"
+    assert_reviewed_once(project)
+
+
 def test_a_rate_limit_is_waited_out(project, proxy):
     times = []
 
