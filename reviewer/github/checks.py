@@ -27,6 +27,9 @@ _STATES: dict[str | None, State] = {
     "stale": "cancelled",
 }
 _UNREADABLE = "the token may not read GitHub's checks; give it `checks: read` and `statuses: read`"
+_NO_SUCH_PERMISSION = (
+    "a fine-grained token cannot read GitHub's checks; use a classic one with the `repo` scope"
+)
 
 
 class CheckReader:
@@ -58,7 +61,8 @@ class CheckReader:
             except GithubException as error:
                 if not _is_refusal(error):
                     raise
-                return TestOutcome(status="unconfirmed", reason=_UNREADABLE)
+                reason = _NO_SUCH_PERMISSION if self._github.has_fine_grained_token else _UNREADABLE
+                return TestOutcome(status="unconfirmed", reason=reason)
             return judge_checks(checks, self._patterns)
 
         self._commits_read += 1

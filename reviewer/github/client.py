@@ -17,6 +17,7 @@ from reviewer.prose import visible
 
 _ACTIONS_BOT = "github-actions[bot]"
 _INSTALLATION_TOKEN_PREFIX = "ghs_"
+_FINE_GRAINED_TOKEN_PREFIX = "github_pat_"
 
 
 class PostingRefused(ReviewerError):
@@ -79,6 +80,10 @@ class GitHubRepository(Connection):
         self._token = token
         self._login = login
         self.remote = self._api.get_repo(location.full_name)
+
+    @property
+    def has_fine_grained_token(self) -> bool:
+        return self._token.startswith(_FINE_GRAINED_TOKEN_PREFIX)
 
     def pull_request(self, number: int) -> PullRequest:
         return describe(self.retrying(lambda: self.fetch_pull(number)))

@@ -119,3 +119,10 @@ def test_the_job_that_asks_does_not_wait_for_itself(hosted, commit):
 def test_a_token_that_may_not_read_checks_is_told_so(hosted, commit, proxy):
     proxy.fail("GET", "/check-runs", 403)
     assert "`checks: read`" in outcome(hosted, commit).reason
+
+
+def test_a_fine_grained_token_is_not_sent_after_a_permission_that_it_cannot_have(hosted, commit, proxy):
+    proxy.fail("GET", "/check-runs", 403, "Resource not accessible by personal access token")
+    environ = hosted.environ("github_pat_11AAAA")
+    reader = CheckReader(connect(locate(None, environ), environ), None)
+    assert "use a classic one" in reader.outcome(commit).reason
