@@ -181,6 +181,7 @@ def test_the_agent_has_its_key_but_its_code_and_the_results_do_not(bench, monkey
 
 
 def test_presets_repeat_warn_once_and_record_their_versions(bench, install):
+    install("id", "echo 1000")
     for name in PRESETS:
         install(name, preset(name))
     result = bench.run("--yes", *(f"--agent={name}:big:7b" for name in PRESETS))
@@ -192,7 +193,19 @@ def test_presets_repeat_warn_once_and_record_their_versions(bench, install):
     assert all(words[-1].endswith("Write double(n).\n") for words in given.values())
     assert given["claude"][:-1] == ["--dangerously-skip-permissions", "--model", "big:7b", "-p"]
     assert given["codex"][:-1] == ["exec", "--yolo", "--skip-git-repo-check", "--model", "big:7b"]
+    assert given["opencode"][:-1] == ["run", "--auto", "--model", "big:7b"]
     assert given["aider"][-4:-1] == ["--read=test_solution.py", "--file=solution.py", "--message"]
+
+
+def test_as_root_claude_is_refused_before_it_fails_every_task(bench, install, monkeypatch):
+    install("claude", preset("claude"))
+    install("id", "echo 0")
+    monkeypatch.delenv("IS_SANDBOX", raising=False)
+    monkeypatch.delenv("CLAUDE_CODE_BUBBLEWRAP", raising=False)
+    assert "as root" in bench.refusal("--yes", "--agent", "claude")
+    assert not bench.attempts
+    bench.run("--yes", "--agent", "claude", "--sandbox", "env IS_SANDBOX=1")
+    assert len(bench.attempts) == 1
 
 
 def test_without_a_terminal_a_preset_needs_yes(bench, install):

@@ -232,3 +232,16 @@ def test_code_that_is_no_python_fails_without_a_size(bench, server, small, code)
     server.script = [fenced(code)]
     bench.run(*small)
     assert [(attempt.status, attempt.net_units) for attempt in bench.attempts] == [("fail", None)]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "the input length exceeds the context length",
+        "request (302 tokens) exceeds the available context size",
+    ],
+)
+def test_a_prompt_too_long_for_ollama_comes_with_the_remedy(bench, server, small, words):
+    server.script = [Refusal(400, words)]
+    bench.run(*small)
+    assert "raise OLLAMA_CONTEXT_LENGTH" in bench.attempts[0].reason

@@ -69,7 +69,8 @@ class OllamaServer:
                 yield client
         except ollama.ResponseError as error:
             cause = str(error.error)
-            if "context length" in cause:
+            # Newer versions pass on llama-server's words.
+            if "context length" in cause or "context size" in cause:
                 cause += "; raise OLLAMA_CONTEXT_LENGTH"
             raise ServerFault(cause, error.status_code) from None
         except ConnectionError:

@@ -13,6 +13,7 @@ from reviewer.measurement.names import path_role
 from reviewer.prose import code, listing, shorten
 from reviewer.runners.environment import for_tests
 from reviewer.runners.process import run_limited
+from reviewer.runners.scratch import scratch_folder
 
 # The program's arguments, and the flag before the prompt.
 PRESETS = {
@@ -28,9 +29,10 @@ PRESETS = {
     "cursor-agent": ("--yolo", "-p"),
     "gemini": ("--skip-trust -y", "-p"),
     "goose": ("run --with-builtin developer", "--text"),
-    "opencode": ("run", ""),
+    "opencode": ("run --auto", ""),
     "qwen": ("-y", "-p"),
 }
+_ASK_IF_UNCONFINED_ROOT = '[ "$(id -u)" = 0 ] && [ "$IS_SANDBOX" != 1 ] && [ -z "$CLAUDE_CODE_BUBBLEWRAP" ]'
 
 
 def preset_agent(choice: str, seconds: float, sandbox: Sandbox | None) -> Agent:
@@ -44,6 +46,8 @@ def preset_agent(choice: str, seconds: float, sandbox: Sandbox | None) -> Agent:
         raise ReviewerError(f"{code(name)} was not found. Install it, and put it on PATH.")
     program = str(Path(found).absolute())
     arguments, prompt_flag = PRESETS[name]
+    if name == "claude":
+        _refuse_root(sandbox)
 
     def command_line(task: Task, folder: Path, prompt: str) -> list[str]:
         words = [program, *arguments.split(), *(["--model", model] if model else [])]
@@ -58,6 +62,21 @@ def preset_agent(choice: str, seconds: float, sandbox: Sandbox | None) -> Agent:
 
     tokens = ("GH_TOKEN", "GITHUB_TOKEN") if name == "copilot" else ()
     return Agent(choice, command_line, seconds, sandbox, version=_version(program), tokens=tokens)
+
+
+def _refuse_root(sandbox: Sandbox | None) -> None:
+    """Claude Code would exit at once, and every task would count as one that it failed."""
+    command = ["sh", "-c", _ASK_IF_UNCONFINED_ROOT]
+    with scratch_folder() as scratch:
+        # The user and the variables that count are those inside the sandbox.
+        if sandbox:
+            command = sandbox.around(command, scratch, scratch)
+        ended = run_limited(command, scratch, for_tests(os.environ), 60, scratch / "log")
+    if ended.exit_code == 0:
+        raise ReviewerError(
+            "Claude Code refuses to skip its permission prompts as root. Run it as another user or, "
+            "in a container that you will throw away, set IS_SANDBOX=1."
+        )
 
 
 def _version(program: str) -> str:
