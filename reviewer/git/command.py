@@ -48,7 +48,7 @@ def run_git(
 ) -> str:
     settings = {name: os.environ[name] for name in _SETTINGS_VARIABLES if name in os.environ}
     quiet = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
-    command = next(word for word in arguments if not word.startswith("-") and "=" not in word)
+    command = next((word for word in arguments if not word.startswith("-") and "=" not in word), arguments[0])
     try:
         done = subprocess.run(
             ["git", "-C", folder, "--no-replace-objects", *arguments],
