@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewer.runners import watchdog
+from reviewer.runners import watchdog, windows
 
 _TAIL_BYTES = 8000
 MAX_OUTPUT_BYTES = 256 * 1024 * 1024
@@ -29,28 +29,29 @@ def shell(line: str) -> list[str]:
     """Return the command that runs shell lines as a workflow's `run:` does, stopping at the first error."""
     # Git may start a hook with a PATH that has no shell.
     search_path = os.pathsep.join([os.environ.get("PATH", ""), os.defpath])
-    bash = shutil.which("bash", path=search_path)
+    bash = "bash" if sys.platform == "win32" else shutil.which("bash", path=search_path)
     if bash:
         return [bash, "--noprofile", "--norc", "-e", "-o", "pipefail", "-c", line]
     return [shutil.which("sh", path=search_path) or "sh", "-e", "-c", line]
 
 
 def run_limited(
-    command: str | Sequence[str | Path],
+    command: Sequence[str | Path],
     folder: Path,
     environ: Mapping[str, str],
     seconds: float,
     log: Path,
     spent: float = 0,
 ) -> Ended:
-    """Run a command, or a shell line, in a process group of its own. `spent` of its seconds are gone."""
+    """Run a command in a process group of its own. `spent` of its seconds are gone."""
+    if sys.platform == "win32":
+        command = windows.startable(command)
     started = time.monotonic() - spent
     mark = os.urandom(16).hex()
     # A file, since a detached child would hold a pipe open for ever.
     with log.open("w+b") as output, _watchdog(mark) as watch_group:
         process = subprocess.Popen(
             command,
-            shell=isinstance(command, str),
             cwd=folder,
             env={**environ, watchdog.MARK: mark},
             stdin=subprocess.DEVNULL,

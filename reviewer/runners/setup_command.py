@@ -81,8 +81,9 @@ def _make_environment(prefix: Path, interpreter: Interpreter, place: Workspace) 
     (site / "users-packages.pth").write_text("".join(lines))
     programs = prefix / ("Scripts" if os.name == "nt" else "bin")
     # The user's own `pip` names the user's interpreter in its first line.
+    launcher = f'#!/bin/sh\nexec {shlex.quote((programs / "python").as_posix())} -m pip "$@"\n'
     for name in ("pip", "pip3", "pip{}.{}".format(*interpreter.version)):
-        (programs / name).write_text(f'#!/bin/sh\nexec {shlex.quote(str(programs / "python"))} -m pip "$@"\n')
+        (programs / name).write_bytes(os.fsencode(launcher))
         (programs / name).chmod(0o755)
     return programs, site
 

@@ -55,7 +55,10 @@ class Workspace:
         # A message may hold a lone surrogate, which no report could encode.
         text = text.encode(errors="backslashreplace").decode()
         text = hide(self.secrets, text)
-        return text.replace(f"{self.checkout}{os.sep}", "").replace(str(self.checkout), ".")
+        # On Windows, vitest and Go write paths with forward slashes.
+        for root, separator in ((str(self.checkout), os.sep), (self.checkout.as_posix(), "/")):
+            text = text.replace(root + separator, "").replace(root, ".")
+        return text
 
 
 def working_copies(repository: Repository) -> list[Path]:
