@@ -24,7 +24,7 @@ def write_summary(markdown: str) -> None:
 
 def write_outputs(review: Review) -> None:
     report = Path(tempfile.mkdtemp(prefix="review-", dir=os.environ.get("RUNNER_TEMP"))) / "review.json"
-    report.write_text(json.render(review))
+    report.write_text(json.render(review), encoding="utf-8")
     outputs = {
         "verdict": review.verdict,
         "net-units": sum(totals.net_units for totals in review.totals.values()),
@@ -45,5 +45,5 @@ def variable(name: str) -> str:
 
 
 def _append(name: str, text: str) -> None:
-    with Path(variable(name)).open("a", encoding="utf-8") as file:
+    with Path(variable(name)).open("a", encoding="utf-8", newline="\n") as file:
         file.write(text)

@@ -1,5 +1,6 @@
 """A throwaway checkout that borrows the user's objects and touches nothing of theirs."""
 
+import os
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -58,7 +59,7 @@ def _create(repository: Repository, folder: Path) -> None:
         shutil.copyfile(repository.common_dir / "shallow", git_dir / "shallow")
     # Projects that take their version from git need the tags.
     tags = repository.git("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
-    (git_dir / "packed-refs").write_text(tags, errors="surrogateescape")
+    (git_dir / "packed-refs").write_bytes(os.fsencode(tags))
 
 
 def ignored_paths(repository: Repository) -> list[str]:

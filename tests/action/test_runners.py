@@ -1,5 +1,6 @@
 """What differs on real runners: the checkout's owner, the system, and the cache."""
 
+import io
 import os
 
 import pytest
@@ -54,3 +55,29 @@ def test_the_baseline_is_saved_when_it_has_grown_and_github_allows_it(project):
 def test_a_recipe_runs_on_the_default_branch_whose_cache_all_can_read(recipe):
     workflow = yaml.load((ROOT / "docs/workflows" / recipe).read_text(), yaml.BaseLoader)
     assert workflow["on"]["push"] == {"branches": ["main"]}
+
+
+@pytest.fixture
+def windows_text_files(monkeypatch):
+    """Unless told otherwise, text is written as on Windows: in a code page, and with CRLF."""
+    real_open = io.open
+
+    def open_as_windows(file, mode="r", buffering=-1, encoding=None, errors=None, newline=None, **options):
+        if "b" not in mode and "r" not in mode:
+            encoding = "cp1252" if encoding in (None, "locale") else encoding
+            newline = "\r\n" if newline is None else newline
+        return real_open(file, mode, buffering, encoding, errors, newline, **options)
+
+    monkeypatch.setattr(io, "open", open_as_windows)
+
+
+def test_with_windows_text_files_git_and_the_shell_still_read_ours(project, windows_text_files):
+    settings = 'setup_command = "pip --version"\ntest_command = "git rev-parse --verify refs/tags/v1-π"\n'
+    project.repo.commit({"reviewer.toml": settings})
+    clone = project.open({"π.py": "x = 1\n"}).checkout()
+    clone.git("tag", "v1-π")
+
+    ended = project.run(clone=clone)
+
+    assert ended.report["tests"]["status"] == "passed", ended.summary
+    assert ended.report["files"][0]["path"] == "π.py"

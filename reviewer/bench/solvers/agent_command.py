@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
+import sys
 from pathlib import Path
 
 from reviewer.bench.sandbox import Sandbox
@@ -13,6 +13,8 @@ from reviewer.bench.solvers.agent import Agent
 from reviewer.bench.task import Task
 from reviewer.errors import ReviewerError
 from reviewer.prose import code
+from reviewer.runners.process import run_limited
+from reviewer.runners.scratch import scratch_folder
 
 _PLACEHOLDER = "{prompt}"
 _WHOLE_ARGUMENT = re.compile(r"(--?[\w-]+=)?\{prompt\}")
@@ -39,8 +41,7 @@ def command_agent(line: str, name: str | None, seconds: float, sandbox: Sandbox 
     located = str(Path(program).expanduser().absolute()) if "/" in program else program
     if _PLACEHOLDER not in line:
         if re.fullmatch(r"[\w./+-]+", program):
-            lookup = subprocess.run(["sh", "-c", 'command -v "$0"', located], capture_output=True)
-            if lookup.returncode:
+            if not _shell_finds(located):
                 raise _not_found(program)
             if line.startswith(program):
                 line = shlex.quote(located) + line.removeprefix(program)
@@ -48,9 +49,11 @@ def command_agent(line: str, name: str | None, seconds: float, sandbox: Sandbox 
             entry, lambda *_: ["sh", "-c", line], seconds, sandbox, prompt_on_stdin=True, version=version
         )
     _refuse_prompt_as_code(words)
-    if not shutil.which(located):
+    found = shutil.which(located)
+    if not found:
         raise _not_found(program)
-    words[words.index(program)] = located
+    # Windows looks on PATH for `.exe` files alone.
+    words[words.index(program)] = found if sys.platform == "win32" else located
     if _ASSIGNMENT.match(words[0]):
         words.insert(0, "env")
 
@@ -58,6 +61,14 @@ def command_agent(line: str, name: str | None, seconds: float, sandbox: Sandbox 
         return [word.replace(_PLACEHOLDER, prompt) for word in words]
 
     return Agent(entry, command_line, seconds, sandbox, version=version)
+
+
+def _shell_finds(program: str) -> bool:
+    with scratch_folder() as scratch:
+        ended = run_limited(
+            ["sh", "-c", 'command -v "$0"', program], scratch, os.environ, 60, scratch / "log"
+        )
+    return ended.exit_code == 0
 
 
 def _refuse_prompt_as_code(words: list[str]) -> None:
