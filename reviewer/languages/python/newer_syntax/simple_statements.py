@@ -1,5 +1,7 @@
 """libcst statements that hold no block, as `ast` statements."""
 
+from __future__ import annotations
+
 import ast
 from typing import cast
 

@@ -24,6 +24,9 @@ def serve() -> None:
     warnings.simplefilter("ignore")
     # libcst's checks of each new node refuse valid code, such as adjacent t-strings. `ast` judges instead.
     cst.CSTNode.__post_init__ = lambda self: None  # type: ignore[method-assign]
+    # Intel Macs get an older libcst, which never makes these nodes of Python 3.15.
+    for name in ("LazyImport", "LazyImportFrom", "StarredDictComp"):
+        vars(cst).setdefault(name, type(name, (), {}))
     sys.setrecursionlimit(_RECURSION_LIMIT)
     if sys.platform != "win32":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must leave no file in the user's project
