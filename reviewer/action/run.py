@@ -61,6 +61,7 @@ def _review_event() -> int:
     inputs = Inputs.read(os.environ)
     job = Job.read(os.environ)
     refuse_unsafe(event, inputs)
+    restored_baselines = _cached_baselines()
     github = connect(locate(None, os.environ), os.environ)
     request = _request(event, inputs, job, github)
     if request.benchmark and request.benchmark.problem:
@@ -83,7 +84,7 @@ def _review_event() -> int:
     runner.write_summary(markdown.render(review, github.location.web_url))
     runner.write_outputs(review)
     # Under those events GitHub lets a job read the cache, and not write to it.
-    if request.history and request.history.has_grown and event not in PRIVILEGED_EVENTS:
+    if _cached_baselines() != restored_baselines and event not in PRIVILEGED_EVENTS:
         runner.ask_to_save_baseline()
     runner.log(headline(review))
     _publish(review, request, github, job, event)
@@ -140,6 +141,11 @@ def _publish(review: Review, request: Request, github: GitHubRepository, job: Jo
             runner.notify("notice", f"The review is in the job summary only. {publication.error}")
     elif publication.error:
         raise publication.error
+
+
+def _cached_baselines() -> dict[Path, bytes]:
+    """The files that action.yml keeps in GitHub's cache."""
+    return {path: path.read_bytes() for path in Path().glob(".git/reviewer/history-*")}
 
 
 def _open_checkout(github: GitHubRepository) -> Repository:

@@ -21,8 +21,3 @@ class SharedHistory:
     def populations(self) -> list[Population]:
         """Those that some change was held against."""
         return [history.population for history in self._built.values()]
-
-    @property
-    def has_grown(self) -> bool:
-        """Whether the cache now holds changes that it lacked."""
-        return any(history.newly_measured for history in self._built.values())
