@@ -99,8 +99,10 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Windows would write to a pipe or a file in its code page, and JSON must be UTF-8.
+    encoding = "utf-8" if sys.platform == "win32" else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     own_process()
     cli(prog_name="reviewer")

@@ -1,12 +1,15 @@
 """How commands start on Windows. Elsewhere, a folder laid out as Git for Windows stands in for it."""
 
+import io
 import shutil
 import subprocess
 import sys
 from pathlib import PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
+from reviewer.cli import main
 from reviewer.runners import windows
 from reviewer.runners.workspace import Workspace
 
@@ -43,3 +46,12 @@ def test_the_checkout_is_known_with_either_kind_of_slash():
     checkout = PureWindowsPath("C:/Temp/checkout")
     place = Workspace(checkout.parent, checkout, checkout, {})
     assert place.relative("C:/Temp/checkout/src/sum.test.ts") == "src/sum.test.ts"
+
+
+def test_a_pipe_gets_utf_8_and_not_the_code_page(monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(main, "sys", SimpleNamespace(platform="win32", stdout=pipe, stderr=None))
+    monkeypatch.setattr(main, "own_process", lambda: None)
+    monkeypatch.setattr(main, "cli", lambda prog_name: print("déjà", end="", file=pipe, flush=True))
+    main.main()
+    assert pipe.buffer.getvalue() == "déjà".encode()
