@@ -81,3 +81,12 @@ def test_the_log_shows_why_the_fetched_python_does_not_start(tmp_path):
 
     assert (done.returncode, done.stderr) == (2, "version GLIBC_2.38 not found\n")
     assert "Put Python 3.11 or newer on PATH" in done.stdout
+
+
+def test_the_job_for_other_systems_names_tests_that_exist_and_need_no_tool():
+    steps = yaml.safe_load((ROOT / ".github/workflows/tests.yml").read_text())["jobs"]["core"]["steps"]
+    named = [ROOT / word for word in steps[-1]["run"].split() if word.startswith("tests/")]
+    assert named
+    for path in named:
+        for file in path.glob("*.py") if path.is_dir() else [path]:
+            assert "tests.support.programs" not in file.read_text(), file
