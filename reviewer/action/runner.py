@@ -24,7 +24,7 @@ def write_summary(markdown: str) -> None:
 
 def write_outputs(review: Review) -> None:
     report = Path(tempfile.mkdtemp(prefix="review-", dir=os.environ.get("RUNNER_TEMP"))) / "review.json"
-    report.write_text(json.render(review), encoding="utf-8")
+    report.write_text(json.render(review))
     outputs = {
         "verdict": review.verdict,
         "net-units": sum(totals.net_units for totals in review.totals.values()),

@@ -99,7 +99,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Windows would write to a pipe or a file in its code page, and JSON must be UTF-8.
+    # Windows would write to a pipe or a file in its code page, and our pages declare UTF-8.
     encoding = "utf-8" if sys.platform == "win32" else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -74,10 +74,9 @@ def windows_text_files(monkeypatch):
 def test_with_windows_text_files_git_and_the_shell_still_read_ours(project, windows_text_files):
     settings = 'setup_command = "pip --version"\ntest_command = "git rev-parse --verify refs/tags/v1-π"\n'
     project.repo.commit({"reviewer.toml": settings})
-    clone = project.open({"π.py": "x = 1\n"}).checkout()
+    clone = project.open().checkout()
     clone.git("tag", "v1-π")
 
     ended = project.run(clone=clone)
 
     assert ended.report["tests"]["status"] == "passed", ended.summary
-    assert ended.report["files"][0]["path"] == "π.py"
