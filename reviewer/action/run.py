@@ -2,7 +2,7 @@
 
 import json
 import os
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,11 +12,17 @@ from msgspec import structs
 from reviewer import pipeline
 from reviewer.action import runner
 from reviewer.action.inputs import Inputs, Job
-from reviewer.action.results_source import held_to_job_status, outcome_of_checks, plan_for, refuse_unsafe
+from reviewer.action.results_source import (
+    PRIVILEGED_EVENTS,
+    held_to_job_status,
+    outcome_of_checks,
+    plan_for,
+    refuse_unsafe,
+)
 from reviewer.baseline.benchmark_file import find_benchmark
 from reviewer.checklist.jobs import JobResult
 from reviewer.errors import EXIT_VERDICT, ReviewerError
-from reviewer.git.repository import Repository
+from reviewer.git.repository import Repository, trusting
 from reviewer.github.checks import CheckReader
 from reviewer.github.client import GitHubRepository, PostingRefused, connect
 from reviewer.github.clone import fetch_subject
@@ -38,10 +44,24 @@ _NO_RESULTS = TestOutcome(status="unconfirmed", reason="the job got no results; 
 
 
 def run() -> int:
+    with _trusting_the_workspace():
+        return _review_event()
+
+
+def _trusting_the_workspace() -> AbstractContextManager[None]:
+    """In a container we are root and the runner's user owns the checkout, so git would refuse it."""
+    workspace = os.environ.get("GITHUB_WORKSPACE")
+    if workspace and Path.cwd().resolve().is_relative_to(Path(workspace).resolve()):
+        return trusting(Path.cwd())
+    return nullcontext()
+
+
+def _review_event() -> int:
     event = runner.variable("GITHUB_EVENT_NAME")
     inputs = Inputs.read(os.environ)
     job = Job.read(os.environ)
     refuse_unsafe(event, inputs)
+    restored_baselines = _cached_baselines()
     github = connect(locate(None, os.environ), os.environ)
     request = _request(event, inputs, job, github)
     if request.benchmark and request.benchmark.problem:
@@ -63,6 +83,9 @@ def run() -> int:
 
     runner.write_summary(markdown.render(review, github.location.web_url))
     runner.write_outputs(review)
+    # Under those events GitHub lets a job read the cache, and not write to it.
+    if _cached_baselines() != restored_baselines and event not in PRIVILEGED_EVENTS:
+        runner.ask_to_save_baseline()
     runner.log(headline(review))
     _publish(review, request, github, job, event)
     if problem:
@@ -118,6 +141,11 @@ def _publish(review: Review, request: Request, github: GitHubRepository, job: Jo
             runner.notify("notice", f"The review is in the job summary only. {publication.error}")
     elif publication.error:
         raise publication.error
+
+
+def _cached_baselines() -> dict[Path, bytes]:
+    """The files that action.yml keeps in GitHub's cache."""
+    return {path: path.read_bytes() for path in Path().glob(".git/reviewer/history-*")}
 
 
 def _open_checkout(github: GitHubRepository) -> Repository:

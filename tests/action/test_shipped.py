@@ -39,7 +39,7 @@ def wheels():
     return folder
 
 
-@pytest.mark.parametrize("story", ["same_repository", "fork", "readme_recipe"])
+@pytest.mark.parametrize("story", ["same_repository", "fork", "readme_recipe", "recipes"])
 def test_under_act(story, request, tmp_path):
     """act looks for the network on every start, so each story runs where there is only loopback."""
     require("act")
@@ -68,3 +68,25 @@ def test_no_script_expands_an_expression():
     scripts = [step["run"] for step in steps if "run" in step]
     assert scripts
     assert not [script for script in scripts if "${{" in script]
+
+
+def test_the_log_shows_why_the_fetched_python_does_not_start(tmp_path):
+    python = tmp_path / "python"
+    python.write_text("#!/bin/sh\necho 'version GLIBC_2.38 not found' >&2\nexit 1\n")
+    python.chmod(0o755)
+    environ = os.environ | {"RUNNER_TEMP": str(tmp_path), "GITHUB_OUTPUT": str(tmp_path / "outputs")}
+    command = ["bash", ROOT / "scripts/action-install.sh", python]
+
+    done = subprocess.run(command, env=environ, capture_output=True, text=True)
+
+    assert (done.returncode, done.stderr) == (2, "version GLIBC_2.38 not found\n")
+    assert "Put Python 3.11 or newer on PATH" in done.stdout
+
+
+def test_the_job_for_other_systems_names_tests_that_exist_and_need_no_tool():
+    steps = yaml.safe_load((ROOT / ".github/workflows/tests.yml").read_text())["jobs"]["core"]["steps"]
+    named = [ROOT / word for word in steps[-1]["run"].split() if word.startswith("tests/")]
+    assert named
+    for path in named:
+        for file in path.glob("*.py") if path.is_dir() else [path]:
+            assert "tests.support.programs" not in file.read_text(), file

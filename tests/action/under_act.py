@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -33,6 +34,23 @@ def composite(script, inputs, outputs=()):
     }
 
 
+def python_in_a_container(prefix):
+    """Copy this Python so that, like setup-python's, it needs a library that it does not find by itself."""
+    (prefix / "bin").mkdir(parents=True)
+    (prefix / "lib").mkdir()
+    for entry in Path(sys.base_prefix, "lib").iterdir():
+        (prefix / "lib" / entry.name).symlink_to(entry)
+    libc = re.search(r"/\S+/libc[.-]\S+", Path("/proc/self/maps").read_text())[0]
+    (prefix / "lib/libq.so.6").symlink_to(libc)
+    program = Path(sys.executable).read_bytes()
+    program = program.replace(b"libc.so.6", b"libq.so.6").replace(b"$ORIGIN/../lib", b"$ORIGIN/../nil")
+    python = prefix / "bin/python"
+    python.write_bytes(program)
+    python.chmod(0o755)
+    assert b"libq.so.6" in subprocess.run([python, "-V"], capture_output=True).stderr
+    return python
+
+
 class Act:
     def __init__(self, project, folder):
         links = json.loads(subprocess.check_output([require("ip"), "-json", "link", "show", "up"]))
@@ -55,7 +73,7 @@ class Act:
             ),
             "cache/save": composite(f'cp ${{{{ inputs.path }}}} "{self.cache}"', ["path", "key"]),
             "setup-python": composite(
-                f'echo "python-path={sys.executable}" >> "$GITHUB_OUTPUT"',
+                f'echo "python-path={python_in_a_container(folder / "toolcache")}" >> "$GITHUB_OUTPUT"',
                 ["python-version", "update-environment"],
                 ["python-path"],
             ),
@@ -78,6 +96,7 @@ class Act:
     def run(self, name, event, clone, step, before=()):
         """One job: the checkout, the Action, and a step that shows what the Action left behind."""
         after = 'echo "verdict=$VERDICT"; test -s "$REPORT"; test "$PATH" = "$(cat path-before)"'
+        after += '; test -z "$LD_LIBRARY_PATH"'
         outputs = {"VERDICT": "${{ steps.it.outputs.verdict }}", "REPORT": "${{ steps.it.outputs.report }}"}
         steps = [
             {"run": f'cp -a "{clone.path}/." . && echo "$PATH" > path-before'},
@@ -86,7 +105,24 @@ class Act:
             {"run": after, "env": outputs},
         ]
         job = {"runs-on": "ubuntu-latest", "strategy": {"matrix": {"python": ["3.9"]}}, "steps": steps}
-        workflow = self._write("work/workflow.yml", json.dumps({"on": name, "jobs": {"test": job}}))
+        done = self._start(name, event, {"test": job}, self._local_actions())
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def reviews_in(self, recipe, name, event, failing=None):
+        """How often a recipe's job `reviewer` reaches the Action. Every action is a stand-in here."""
+        job = yaml.safe_load((ROOT / "docs/workflows" / recipe).read_text())["jobs"]["reviewer"]
+        job.pop("needs", None)
+        actions = {}
+        for step in job["steps"]:
+            action = step["uses"].partition("@")[0]
+            script = "exit 1" if action == failing else f"echo reached {action}"
+            stand_in = yaml.safe_dump(composite(script, step["with"]))
+            actions[step["uses"]] = self._write(f"stand-ins/{action}/action.yml", stand_in).parent
+        return self._start(name, event, {"reviewer": job}, actions).stdout.count("| reached OWNER/reviewer")
+
+    def _start(self, name, event, jobs, actions):
+        workflow = self._write("work/workflow.yml", json.dumps({"on": name, "jobs": jobs}))
         variables = self.project.environ() | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": os.environ["WHEELS"]}
         token = variables.pop("GITHUB_TOKEN")
         command = [
@@ -95,7 +131,7 @@ class Act:
             *("--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"),
             *("--action-offline-mode", "--pull=false", "-s", f"GITHUB_TOKEN={token}"),
             *(f"--env={key}={value}" for key, value in variables.items()),
-            *(f"--local-repository={remote}={folder}" for remote, folder in self._local_actions().items()),
+            *(f"--local-repository={remote}={folder}" for remote, folder in actions.items()),
         ]
         environ = {
             "HOME": str(self.folder),
@@ -103,9 +139,7 @@ class Act:
             "ACT_DISABLE_VERSION_CHECK": "1",
             "DOCKER_HOST": f"unix://{self.folder}/no-docker.sock",
         }
-        done = subprocess.run(command, cwd=workflow.parent, env=environ, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+        return subprocess.run(command, cwd=workflow.parent, env=environ, capture_output=True, text=True)
 
     def _local_actions(self):
         found = {"OWNER/reviewer@REF": self.folder / "action"}
@@ -164,3 +198,15 @@ def test_readme_recipe(project, act):
     act.run("pull_request", project.event, project.checkout(), action, before=[run_tests])
 
     assert ["Failing test silenced" in comment for comment in project.comments] == [True]
+
+
+def test_recipes(project, act):
+    def finished_run(repository, branch):
+        run = {"event": "pull_request", "head_branch": branch, "head_repository": {"full_name": repository}}
+        return {"workflow_run": run}
+
+    assert act.reviews_in("forks.yml", "workflow_run", finished_run("visitor/fork", "feature")) == 1
+    # `permissions` raises Dependabot's token, so the first workflow has commented.
+    by_dependabot = finished_run(project.hosted.full_name, "dependabot/pip/click-9")
+    assert act.reviews_in("forks.yml", "workflow_run", by_dependabot) == 0
+    assert act.reviews_in("two-jobs.yml", "pull_request", {}, failing="actions/download-artifact") == 1
