@@ -15,6 +15,9 @@ from reviewer.runners import watchdog
 
 _TAIL_BYTES = 8000
 MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+# We write the group's number and no newline, and hold the pipe open for as long as we live.
+# A shell does the waiting, since it starts in a small part of the time that Python takes.
+_WAIT_THEN_RUN = 'read -r group; exec "$@" "$group"'
 
 
 class Ended(NamedTuple):
@@ -83,7 +86,7 @@ def _watchdog(mark: str) -> Iterator[Callable[[int], object]]:
         yield lambda group: None
         return
     with subprocess.Popen(
-        [sys.executable, "-I", "-S", watchdog.__file__, mark],
+        ["/bin/sh", "-c", _WAIT_THEN_RUN, "sh", sys.executable, "-I", "-S", watchdog.__file__, mark],
         bufsize=0,
         # It must outlive a run around us that is being ended.
         env={name: value for name, value in os.environ.items() if name != watchdog.MARK},

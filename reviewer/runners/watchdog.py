@@ -1,6 +1,6 @@
 """Ends a run's processes when reviewer dies, which after SIGKILL it cannot do itself.
 
-This file also runs as a script, so it imports nothing of reviewer.
+This file also runs as a script once reviewer is gone, so it imports nothing of reviewer.
 """
 
 import os
@@ -33,11 +33,9 @@ def kill_detached(mark: str) -> None:
                 os.kill(int(environ.parent.name), signal.SIGKILL)
 
 
-def _watch(mark: str) -> None:
-    # Reviewer writes the group's number, and holds the pipe open for as long as it lives.
-    written = sys.stdin.read()
-    if written:
-        group = int(written)
+def _end_run(mark: str, written_group: str) -> None:
+    if written_group:
+        group = int(written_group)
         deadline = time.monotonic() + GRACE_SECONDS
         signal_group(group, signal.SIGINT)
         while signal_group(group, 0) and time.monotonic() < deadline:
@@ -47,4 +45,4 @@ def _watch(mark: str) -> None:
 
 
 if __name__ == "__main__":
-    _watch(sys.argv[1])
+    _end_run(*sys.argv[1:])

@@ -2,10 +2,12 @@
 
 This file is copied beside the tests as `reviewer_probe.py`. It runs under the project's interpreter, from
 Python 3.8 and pytest 7 up, and imports nothing of reviewer.
+PYTEST_DONT_REWRITE spares each run the search for assertions here.
 """
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import re
@@ -21,6 +23,8 @@ _SWITCHES = {"skip", "skipif", "xfail"}
 
 
 def pytest_addoption(parser: Any) -> None:
+    # What exists so far is pytest's own and lasts to the end, so collections need not walk through it.
+    gc.freeze()
     parser.addoption(
         "--reviewer-folder", help="where reviewer's probe reads its orders and writes its events"
     )

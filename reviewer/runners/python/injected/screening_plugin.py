@@ -3,6 +3,7 @@
 A mutant that is not killed here has not survived yet: no child process and no import saw it.
 This file is copied beside the tests as `reviewer_screening_plugin.py`. It runs under the project's
 interpreter, from Python 3.8 and pytest 7 up, and imports nothing of reviewer.
+PYTEST_DONT_REWRITE spares each run the search for assertions here.
 """
 
 from __future__ import annotations

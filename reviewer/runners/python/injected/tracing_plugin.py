@@ -2,6 +2,7 @@
 
 This file is copied beside the tests as `reviewer_tracing_plugin.py`. It runs under the project's interpreter,
 from Python 3.8 and pytest 7 up, and imports nothing of reviewer.
+PYTEST_DONT_REWRITE spares each run the search for assertions here.
 """
 
 from __future__ import annotations
