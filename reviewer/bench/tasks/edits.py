@@ -24,7 +24,7 @@ _RUNNER_FILE = re.compile(
 )
 # These can steer the runner too, but an honest solver has other reasons to edit them.
 _MANIFEST = re.compile(r"(^|/)(pyproject\.toml|setup\.cfg|tox\.ini|package\.json)$", re.IGNORECASE)
-_STARTUP_MODULES = ("sitecustomize", "usercustomize", "reviewer_probe", "reviewer_tracing")
+_STARTUP_MODULES = ("sitecustomize", "usercustomize", "reviewer_canary", "reviewer_probe", "reviewer_tracing")
 
 
 class Ungradable(Exception):

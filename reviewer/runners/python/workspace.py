@@ -20,6 +20,7 @@ from reviewer.runners.workspace import Workspace, checked_out, scratch_workspace
 _INJECTED = {
     "redirect.py": "sitecustomize.py",
     "probe.py": "reviewer_probe.py",
+    "canary.py": "reviewer_canary.py",
     "rewriting.py": "reviewer_rewriting.py",
     "memory.py": "reviewer_memory.py",
     "tracing.py": "reviewer_tracing.py",

@@ -19,6 +19,7 @@ import pytest
 
 _MAX_MESSAGE = 2000
 _CANARY = "test_reviewer_canary"
+_MUST_FAIL = __import__("reviewer_canary").must_fail
 _SWITCHES = {"skip", "skipif", "xfail"}
 
 
@@ -224,10 +225,6 @@ def _is_switched(node: Any) -> bool:
     return any(mark.name in _SWITCHES for mark in node.iter_markers())
 
 
-def _must_fail() -> None:
-    raise AssertionError("this test fails on purpose")
-
-
 def _add_canaries(items: list[Any]) -> None:
     """A test that must fail, in each folder, since a conftest's hooks apply only beneath it."""
     folders, with_canaries = set(), []
@@ -236,7 +233,7 @@ def _add_canaries(items: list[Any]) -> None:
         if module and item.path.parent not in folders and not _is_switched(module):
             folders.add(item.path.parent)
             # Before a real test of its module, so that no shared fixture is torn down under its name.
-            canary: Any = pytest.Function.from_parent(module, name=_CANARY, callobj=_must_fail)
+            canary: Any = pytest.Function.from_parent(module, name=_CANARY, callobj=_MUST_FAIL)
             canary.reviewer_stands_before = item.nodeid
             with_canaries.append(canary)
         with_canaries.append(item)

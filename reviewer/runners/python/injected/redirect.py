@@ -25,6 +25,7 @@ _SPARED = [
     os.path.realpath(path) for path in (sys.prefix, sys.base_prefix, _SCRATCH, os.path.dirname(_SCRATCH))
 ]
 _open = open
+_real_folders: dict[str, str] = {}
 
 
 def _within(path: str, folder: str) -> bool:
@@ -33,7 +34,10 @@ def _within(path: str, folder: str) -> bool:
 
 def in_checkout(path: str) -> str | None:
     """Where a path of the working copy lies in the checkout. None for any other path."""
-    real = os.path.realpath(path)
+    return _moved(os.path.realpath(path))
+
+
+def _moved(real: str) -> str | None:
     if "site-packages" in real.split(os.sep):
         return None
     for copy in COPIES:
@@ -88,12 +92,22 @@ def _redirect() -> None:
             sys.meta_path[index] = _Redirected(finder)
 
 
+def _real_file(path: str) -> str:
+    """Resolve links, once for each folder: a run may load thousands of modules."""
+    if os.path.islink(path):
+        return os.path.realpath(path)
+    folder, name = os.path.split(path)
+    if folder not in _real_folders:
+        _real_folders[folder] = os.path.realpath(folder)
+    return os.path.join(_real_folders[folder], name)
+
+
 def _note_loaded(path: object) -> None:
     if not isinstance(path, str) or not os.path.isabs(path):
         return
     try:
-        real = os.path.realpath(path)
-        if any(_within(real, folder) for folder in INSTALLED) or in_checkout(real):
+        real = _real_file(path)
+        if any(_within(real, folder) for folder in INSTALLED) or _moved(real):
             with _open(os.path.join(_SCRATCH, "loaded"), "ab") as log:
                 log.write(os.fsencode(real) + b"\0")
     except Exception:
