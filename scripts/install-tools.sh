@@ -130,45 +130,64 @@ from_history() {
     "$python" --version >"$folder/installed"
 }
 
-install_node
-from_npm emulate "$EMULATE"
-ln -sf ../npm/node_modules/.bin/emulate "$tools/bin/"
-from_npm @octokit/openapi "$OPENAPI"
-# The other descriptions take 400 MB.
-find "$tools/npm/node_modules/@octokit/openapi/generated" -name '*.json' ! -name api.github.com.json -delete
-from_npm @microsoft/jest-sarif "$SARIF_SCHEMA"
-from_npm vitest "$VITEST"
-from_npm @vitest/coverage-v8 "$VITEST"
-from_npm jest "$JEST"
-from_npm typescript "$TYPESCRIPT"
-pinned_package go-nocgo "$GO" # This build needs no C compiler.
-ln -sf ../go-nocgo/bin/go ../go-nocgo/bin/gofmt "$tools/bin/"
-pinned_program act "$ACT"
-pinned_program actionlint "$ACTIONLINT"
-from_npm @anthropic-ai/claude-code "$CLAUDE_CODE" agents
-from_npm @google/gemini-cli "$GEMINI_CLI" agents
-pinned_program ollama "$OLLAMA" 'cpu*'
-from_model_hub "$MODEL"
-pinned_package bubblewrap "$BUBBLEWRAP"
-ln -sf ../bubblewrap/bin/bwrap "$tools/bin/"
-pinned_package postgresql "$POSTGRES"
-ln -sf ../postgresql/bin/postgres "$tools/bin/"
-pinned_program git-lfs "$GIT_LFS"
-pinned_package git "$GIT"
-ln -sf ../git/bin/git "$tools/bin/newer-git"
-for version in $PYTHONS; do
-    [ -x "$tools/python$version/bin/python" ] || from_conda_forge "python$version" "python=$version"
-    ln -sf "../python$version/bin/python$version" "$tools/bin/"
-done
-if ! python3.9 -c 'import pytest' 2>/dev/null; then
-    python3.9 -m pip install --quiet --disable-pip-version-check --no-warn-script-location \
-        --root-user-action ignore "pytest==$OLD_PYTEST" >&2 ||
-        fail "pip could not install pytest for Python 3.9."
+install_from_npm() {
+    from_npm emulate "$EMULATE"
+    ln -sf ../npm/node_modules/.bin/emulate "$tools/bin/"
+    from_npm @octokit/openapi "$OPENAPI"
+    # The other descriptions take 400 MB.
+    find "$tools/npm/node_modules/@octokit/openapi/generated" -name '*.json' ! -name api.github.com.json -delete
+    from_npm @microsoft/jest-sarif "$SARIF_SCHEMA"
+    from_npm vitest "$VITEST"
+    from_npm @vitest/coverage-v8 "$VITEST"
+    from_npm jest "$JEST"
+    from_npm typescript "$TYPESCRIPT"
+    from_npm @anthropic-ai/claude-code "$CLAUDE_CODE" agents
+    from_npm @google/gemini-cli "$GEMINI_CLI" agents
+}
+
+install_from_conda_forge() {
+    pinned_package go-nocgo "$GO" # This build needs no C compiler.
+    ln -sf ../go-nocgo/bin/go ../go-nocgo/bin/gofmt "$tools/bin/"
+    pinned_program act "$ACT"
+    pinned_program actionlint "$ACTIONLINT"
+    pinned_program ollama "$OLLAMA" 'cpu*'
+    pinned_package bubblewrap "$BUBBLEWRAP"
+    ln -sf ../bubblewrap/bin/bwrap "$tools/bin/"
+    pinned_package postgresql "$POSTGRES"
+    ln -sf ../postgresql/bin/postgres "$tools/bin/"
+    pinned_program git-lfs "$GIT_LFS"
+    pinned_package git "$GIT"
+    ln -sf ../git/bin/git "$tools/bin/newer-git"
+    for version in $PYTHONS; do
+        [ -x "$tools/python$version/bin/python" ] || from_conda_forge "python$version" "python=$version"
+        ln -sf "../python$version/bin/python$version" "$tools/bin/"
+    done
+    if ! python3.9 -c 'import pytest' 2>/dev/null; then
+        python3.9 -m pip install --quiet --disable-pip-version-check --no-warn-script-location \
+            --root-user-action ignore "pytest==$OLD_PYTEST" >&2 ||
+            fail "pip could not install pytest for Python 3.9."
+    fi
+}
+
+install_from_debian() {
+    from_debian ip iproute2
+    from_debian cc gcc
+    from_debian cargo cargo
+    from_debian chromium chromium
+}
+
+install_with_venv() {
+    from_model_hub "$MODEL"
+    for commit in $RELEASES; do
+        from_history "$commit"
+    done
+}
+
+if [ $# -gt 0 ]; then
+    "install_$1"
+else
+    # First, so that two micromambas never share their cache.
+    install_node
+    # The groups share nothing, so they run side by side. Unlike `&`, xargs lets Ctrl-C end them all.
+    echo from_npm from_conda_forge from_debian with_venv | xargs -n 1 -P 4 sh "$0"
 fi
-from_debian ip iproute2
-from_debian cc gcc
-from_debian cargo cargo
-from_debian chromium chromium
-for commit in $RELEASES; do
-    from_history "$commit"
-done
