@@ -2,14 +2,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint tools schemas
+.PHONY: demo test quick lint tools schemas
 
 demo: .venv/installed
 	@$(BIN)/python scripts/demo.py
 
 test: .venv/installed
 	@sh scripts/install-tools.sh || echo "Tests that need a missing program will skip, or fail if CI=true."
+	@# Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile these again.
+	@$(BIN)/python -m compileall -q -x bench/shipped reviewer hooks github_app tests/support/startup
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+quick: .venv/installed
+	$(BIN)/pytest -n auto --dist worksteal --quick -rfE $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -199,5 +199,7 @@ def test_an_endless_loop_blocks_and_names_its_file(repo, runner):
         install(repo, "jest")
         before = project("jest") | {"sum.test.js": TEST}
     before["reviewer.toml"] = "test_timeout = 15\n"
-    tests = repo.change(before, {"sum.cjs": "for (;;);"}).review().tests
+    # It blocks its thread as a busy loop does, but takes no core from other tests.
+    endless = "for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100)"
+    tests = repo.change(before, {"sum.cjs": endless}).review().tests
     assert (tests.status, tests.failed) == ("failed", ("sum.test.js",))

@@ -17,7 +17,9 @@ COMMANDS = {
     "report": {"test_command": f"{PYTEST} --junitxml=out.xml", "junit": "out.xml"},
 }
 ABORTS = "import os\ndef f(): os.abort()\n"
-LOOPS = "def f():\n    while True: pass\n"
+# It sleeps, so that it takes no core from other tests.
+ENDLESS = "while True: time.sleep(0.1)"
+LOOPS = f"import time\ndef f():\n    {ENDLESS}\n"
 
 
 def fails_once(tmp_path):
@@ -121,7 +123,7 @@ def impatient(monkeypatch):
     ("before", "code", "runner", "running"),
     [
         ({}, LOOPS, "pytest", "test_a.py::test_f"),
-        ({}, "while True: pass", "pytest", "test_a.py"),
+        ({}, f"import time\n{ENDLESS}", "pytest", "test_a.py"),
         (addopts("-p xdist.plugin -n 1"), LOOPS, "pytest", "test_a.py::test_f"),
         ({}, LOOPS, "exit code", "the test run"),
     ],

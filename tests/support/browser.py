@@ -1,5 +1,7 @@
 """Headless Chromium, for pages that are files or are served on loopback."""
 
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -67,29 +69,49 @@ def screen(request):
 @pytest.fixture(scope="module")
 def browser():
     program = require("chromium")
+    # No name resolves, so neither the browser nor a page can reach past loopback.
+    loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        # No name resolves, so neither the browser nor a page can reach past loopback.
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        )
+        yield playwright.chromium.launch(executable_path=program, args=[loopback_only, "--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """One tab for each screen, by its width. Opening a tab costs more than most tests do."""
+    return {}
 
 
 @pytest.fixture
-def open_page(browser, screen):
+def open_page(browser, tabs, screen):
     """The test runs on each screen. It fails if the page logs an error, opens a dialog or loads anything."""
     pages, problems = [], []
 
+    def watch(page, address):
+        listeners = {
+            "pageerror": lambda error: problems.append(error),
+            "dialog": lambda dialog: (problems.append(dialog.message), dialog.dismiss()),
+            "console": lambda message: message.type == "error" and problems.append(message.text),
+            "request": lambda request: request.url != address and problems.append(request.url),
+        }
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            stack.callback(page.remove_listener, event, listener)
+        # Events are handed over only during a call.
+        stack.callback(page.title)
+
     def open_page(path, **options):
-        page = browser.new_page(viewport=screen, **options)
+        if pages or options:
+            page = stack.enter_context(browser.new_page(viewport=screen, **options))
+        else:
+            if screen["width"] not in tabs:
+                tabs[screen["width"]] = browser.new_page(viewport=screen)
+            page = tabs[screen["width"]]
+            page.mouse.move(0, 0)
         pages.append(page)
-        page.on("pageerror", problems.append)
-        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("request", lambda request: request.url != path.as_uri() and problems.append(request.url))
+        watch(page, path.as_uri())
         page.goto(path.as_uri())
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with ExitStack() as stack:
+        yield open_page
     assert problems == []

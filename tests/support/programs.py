@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.quick import needs
+
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".tools"
+_TOOL = "a tool from `make tools`"
 
 
 def search_path() -> str:
@@ -17,15 +20,18 @@ def search_path() -> str:
 
 
 def require(name: str) -> Path:
+    needs(_TOOL)
     return Path(shutil.which(name, path=search_path()) or _missing(name))
 
 
 def require_npm_file(path: str, folder: str = "npm") -> Path:
+    needs(_TOOL)
     file = TOOLS / folder / "node_modules" / path
     return file if file.is_file() else _missing(path)
 
 
 def require_model(name: str = "SmolLM2-135M-Instruct") -> Path:
+    needs(_TOOL)
     folder = TOOLS / "models" / name
     return folder if folder.is_dir() else _missing(name)
 
@@ -37,6 +43,7 @@ def released_commits() -> list[str]:
 
 def require_release(commit: str) -> Path:
     """A folder that holds the release's `source`, and the `venv` that it is installed in."""
+    needs(_TOOL)
     folder = TOOLS / "releases" / commit
     return folder if (folder / "installed").is_file() else _missing(f"The release {commit}")
 

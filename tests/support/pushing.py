@@ -7,6 +7,7 @@ import sys
 from click.testing import CliRunner
 
 from reviewer.cli.main import cli
+from tests.support.quick import needs
 from tests.support.repository import Repo
 
 # Each run leaves a line in the file that RUNS names.
@@ -33,6 +34,7 @@ class Pusher(Repo):
 
     def push(self, *arguments, folder=None, to="origin", **environ):
         """Push, with the words of both streams in `stdout`."""
+        needs("a git hook")
         return subprocess.run(
             ["git", "push", "-q", to, *arguments],
             cwd=folder or self.path,

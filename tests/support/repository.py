@@ -4,28 +4,37 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
+import pygit2
 import pytest
 from click.testing import CliRunner
+from pygit2.enums import ConfigLevel
 
 import reviewer
 from reviewer.cli.main import cli
+
+NAME, EMAIL = "Test", "test@example.com"
 
 
 class Repo:
     def __init__(self, path):
         self.path = Path(path)
+        # Until a test runs git here, no filter, submodule or setting needs git itself for a commit.
+        self._is_new = False
 
     @classmethod
     def create(cls, path):
         Path(path).mkdir(parents=True)
         repo = cls(path)
         repo.git("init", "-q", "-b", "main", "--template=")
+        repo._is_new = True
         return repo
 
     def git(self, *arguments, stdin=None):
+        self._is_new = False
         done = subprocess.run(["git", *map(str, arguments)], cwd=self.path, input=stdin, capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
         return done.stdout.decode().strip()
@@ -53,10 +62,25 @@ class Repo:
 
     def change(self, before, after, message="Change"):
         """Commit `before` on main and `after` on a branch."""
-        self.commit(before)
-        self.branch()
-        self.commit(after, message)
+        if self._is_new:
+            self._change_in_process(before, after, message)
+        else:
+            self.commit(before)
+            self.branch()
+            self.commit(after, message)
         return self
+
+    def _change_in_process(self, before, after, message):
+        """Most tests start with this, and pygit2 spares each of them seven processes."""
+        self._is_new = False
+        # pygit2 would read the developer's own settings.
+        with _no_global_settings():
+            repository = pygit2.Repository(self.path)
+            self.write(before)
+            base = _commit_all(repository, "Change", parents=[])
+            repository.set_head(repository.branches.create("feature", repository[base]).name)
+            self.write(after)
+            _commit_all(repository, message, parents=[base])
 
     def history(self, sizes, path="past.py"):
         """One commit for each size, which adds that many statements of 3 units to one file."""
@@ -91,19 +115,40 @@ class Repo:
         return json.loads(result.stdout)
 
 
+@contextmanager
+def _no_global_settings():
+    search_path = pygit2.settings.search_path
+    saved = {level: search_path[level] for level in (ConfigLevel.GLOBAL, ConfigLevel.XDG, ConfigLevel.SYSTEM)}
+    for level in saved:
+        search_path[level] = ""
+    try:
+        yield
+    finally:
+        for level, folder in saved.items():
+            search_path[level] = folder
+
+
+def _commit_all(repository, message, parents):
+    repository.index.add_all()
+    repository.index.write()
+    who = pygit2.Signature(NAME, EMAIL)
+    tree = repository.index.write_tree()
+    return repository.create_commit("HEAD", who, who, message.strip() + "\n", tree, parents)
+
+
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch):
     """No test sees the developer's git settings, tokens or CI job."""
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "GH_", "CONDA_", "REVIEWER_")) or name == "VIRTUAL_ENV":
             monkeypatch.delenv(name)
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(Path(__file__).with_name("gitconfig")))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     # The pytest under test has no use for this suite's plugins, which are slow to load.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     for role in ("AUTHOR", "COMMITTER"):
-        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
-        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+        monkeypatch.setenv(f"GIT_{role}_NAME", NAME)
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", EMAIL)
 
 
 @pytest.fixture
