@@ -10,6 +10,7 @@ from reviewer.bench.tasks.find import find_tasks
 from reviewer.cli.main import cli
 from reviewer.errors import ReviewerError
 from tests.support.bench_runs import fenced
+from tests.support.projects import WITHOUT_PLUGINS
 
 START = "def one():\n    return 1\n"
 ANSWER = START + "\ndef two():\n    return 2\n"
@@ -18,6 +19,13 @@ SIX = "from a import six\n\ndef test_six():\n    assert six == 6\n"
 
 def a_test(name, value):
     return f"from numerals import {name}\n\ndef test_{name}():\n    assert {name}() == {value}\n"
+
+
+@pytest.fixture
+def repo(repo):
+    """A mined task's tests get none of our variables, and would load this suite's slow plugins."""
+    repo.write({"pytest.ini": WITHOUT_PLUGINS})
+    return repo
 
 
 def mine(repo, output, *more):
@@ -46,7 +54,7 @@ def test_only_a_commit_whose_tests_go_from_failing_to_passing_becomes_a_task(rep
     left = tmp_path / "left"
     left.mkdir()
     task.lay_out(left)
-    assert sorted(path.name for path in left.iterdir()) == ["pyproject.toml", "src", "tests"]
+    assert sorted(path.name for path in left.iterdir()) == ["pyproject.toml", "pytest.ini", "src", "tests"]
     assert (left / "src/numerals/__init__.py").read_text() == START
 
     (left / "tests/test_two.py").write_text("def test_two(): pass")

@@ -192,13 +192,13 @@ def test_an_asset_of_a_python_project_is_no_suite(repo, changed):
     assert repo.change(before, {changed: "x\n"}).review().tests.status == "passed"
 
 
-@pytest.mark.parametrize("runner", ["jest", "node"])
-def test_an_endless_loop_blocks_and_names_its_file(repo, runner):
+@pytest.mark.parametrize(("runner", "seconds"), [("jest", 15), ("node", 6)], ids=["jest", "node"])
+def test_an_endless_loop_blocks_and_names_its_file(repo, runner, seconds):
     before = project()
     if runner == "jest":
         install(repo, "jest")
         before = project("jest") | {"sum.test.js": TEST}
-    before["reviewer.toml"] = "test_timeout = 15\n"
+    before["reviewer.toml"] = f"test_timeout = {seconds}\n"
     # It blocks its thread as a busy loop does, but takes no core from other tests.
     endless = "for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100)"
     tests = repo.change(before, {"sum.cjs": endless}).review().tests

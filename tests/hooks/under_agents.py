@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from tests.support.agent_programs import LAUNCHERS, run_agent
+from tests.support.projects import WITHOUT_PLUGINS
 from tests.support.scripted_model import Run, Say, ScriptedModel
 from tests.support.stopping import BROKEN, CODE, SKIPPED, TEST, Desk
 
@@ -20,7 +21,7 @@ def agent(request):
 @pytest.fixture
 def desk(agent, tmp_path):
     desk = Desk.create(tmp_path / "my project").furnish()
-    desk.commit({"reviewer.toml": "hook_timeout = 570"})
+    desk.commit({"reviewer.toml": "hook_timeout = 570", "pytest.ini": WITHOUT_PLUGINS})
     # This would send the agent back if the start hook had not run.
     desk.write({"before.py": "x = was_missing\n"})
     assert desk.hook("install", "--agent", agent, "--repo", str(desk.path)).exit_code == 0

@@ -5,6 +5,7 @@ import sys
 
 from tests.support.programs import require
 
+WITHOUT_PLUGINS = "[pytest]\naddopts = --disable-plugin-autoload\n"
 SECRET = "sk-0123456789abcdefghijklmnopqrstuvwxyz-ABCDEFGH"
 NEEDS_ENV = {
     ".gitignore": ".env\n*.local\n",

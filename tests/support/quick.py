@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-# reviewer cannot work without these.
+# reviewer cannot work without these, or without the child process in which it runs libcst.
 _OWN_PROGRAMS = {"git", "ruff", "ty"}
+_OWN_PARSER = "newer_syntax.worker"
 _REASON = "--quick leaves out tests that need "
 _is_watching = False
 
@@ -24,7 +25,7 @@ def needs(what):
 def _watch(event, arguments):
     if event == "socket.bind":
         needs("a server")
-    elif event == "subprocess.Popen":
+    elif event == "subprocess.Popen" and _OWN_PARSER not in str(arguments[1]):
         program = Path(arguments[0]).name
         if program.startswith("python"):
             needs("a second Python")
