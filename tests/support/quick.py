@@ -57,4 +57,4 @@ def pytest_terminal_summary(terminalreporter):
     if left_out:
         terminalreporter.section(f"{left_out.total():,} tests were left out; `make test` runs them")
         for what, count in left_out.most_common():
-            terminalreporter.line(f"{count:5,} need {what}")
+            terminalreporter.line(f"{count:5,} for {what}")

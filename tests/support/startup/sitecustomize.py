@@ -6,6 +6,13 @@ Most live for under a second, and would spend a quarter of it looking for refere
 import atexit
 import gc
 
-# Freezing, unlike `gc.disable`, also shortens the collections that pytest and the exit ask for.
-gc.callbacks.append(lambda phase, details: gc.freeze())
+
+def skip_full_collection(phase, details):
+    """pytest asks for several as it ends."""
+    if details["generation"] == 2:
+        gc.freeze()
+
+
+gc.set_threshold(200_000)
+gc.callbacks.append(skip_full_collection)
 atexit.register(gc.freeze)
