@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint tools schemas
+.PHONY: demo test quick lint tools schemas
 
 # A review needs none of the extras. Where the full environment exists, it serves.
 demo: $(or $(wildcard .venv/installed),.venv/installed-without-extras)
@@ -16,7 +16,12 @@ demo: $(or $(wildcard .venv/installed),.venv/installed-without-extras)
 
 test: .venv/installed
 	@sh scripts/install-tools.sh || echo "Tests that need a missing program will skip, or fail if CI=true."
+	@# Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile these again.
+	@$(BIN)/python -m compileall -q -x bench/shipped reviewer hooks github_app tests/support/startup
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+quick: .venv/installed
+	$(BIN)/pytest -n auto --dist worksteal --quick -rfE $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

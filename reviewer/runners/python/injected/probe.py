@@ -2,10 +2,12 @@
 
 This file is copied beside the tests as `reviewer_probe.py`. It runs under the project's interpreter, from
 Python 3.8 and pytest 7 up, and imports nothing of reviewer.
+PYTEST_DONT_REWRITE spares each run the search for assertions here.
 """
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import re
@@ -17,10 +19,13 @@ import pytest
 
 _MAX_MESSAGE = 2000
 _CANARY = "test_reviewer_canary"
+_MUST_FAIL = __import__("reviewer_canary").must_fail
 _SWITCHES = {"skip", "skipif", "xfail"}
 
 
 def pytest_addoption(parser: Any) -> None:
+    # What exists so far is pytest's own and lasts to the end, so collections need not walk through it.
+    gc.freeze()
     parser.addoption(
         "--reviewer-folder", help="where reviewer's probe reads its orders and writes its events"
     )
@@ -228,10 +233,6 @@ def _is_switched(node: Any) -> bool:
     return any(mark.name in _SWITCHES for mark in node.iter_markers())
 
 
-def _must_fail() -> None:
-    raise AssertionError("this test fails on purpose")
-
-
 def _add_canaries(items: list[Any]) -> None:
     """A test that must fail, in each folder, since a conftest's hooks apply only beneath it."""
     folders, with_canaries = set(), []
@@ -240,7 +241,7 @@ def _add_canaries(items: list[Any]) -> None:
         if module and item.path.parent not in folders and not _is_switched(module):
             folders.add(item.path.parent)
             # Before a real test of its module, so that no shared fixture is torn down under its name.
-            canary: Any = pytest.Function.from_parent(module, name=_CANARY, callobj=_must_fail)
+            canary: Any = pytest.Function.from_parent(module, name=_CANARY, callobj=_MUST_FAIL)
             canary.reviewer_stands_before = item.nodeid
             with_canaries.append(canary)
         with_canaries.append(item)
