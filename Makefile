@@ -8,12 +8,6 @@ BIN := .venv/bin
 demo: $(or $(wildcard .venv/installed),.venv/installed-without-extras)
 	@$(BIN)/python scripts/demo.py
 
-.venv/installed-without-extras: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
-	@touch $@
-
 test: .venv/installed
 	@sh scripts/install-tools.sh || echo "Tests that need a missing program will skip, or fail if CI=true."
 	@# Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile these again.
@@ -36,8 +30,9 @@ schemas: .venv/installed
 	for name in review measure triage backtest settings; do $(BIN)/reviewer schema $$name --output docs/schemas/$$name.json; done
 	$(BIN)/python -m scripts.settings_reference
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: EXTRAS := [dev,bench,app]
+.venv/installed .venv/installed-without-extras: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev,bench,app]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.$(EXTRAS)'
 	@touch $@

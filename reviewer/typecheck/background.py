@@ -1,6 +1,7 @@
 """A program that runs while we do something else."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from tempfile import TemporaryFile
 from reviewer.errors import ReviewerError
 from reviewer.limits import MAX_TYPE_CHECK_SECONDS
 from reviewer.prose import code
+from reviewer.runners import windows
 
 
 class Background:
@@ -28,6 +30,8 @@ class Background:
         # A pipe would fill up, and stall the program until we read it.
         self._output = stack.enter_context(TemporaryFile())  # noqa: SIM115
         try:
+            if sys.platform == "win32":
+                command = windows.startable(command)
             self._process = subprocess.Popen(
                 command,
                 cwd=folder,
