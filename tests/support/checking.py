@@ -19,7 +19,8 @@ def findings(repo):
     """`findings("check", before, after)`: what one check says of a change between two sets of files."""
 
     def findings(check, before, after):
-        review = repo.change({"README": "", **before}, after).review(tests=False, history=False)
+        repo.change({"README": "", **before}, after)
+        review = repo.review(base="main", tests=False, history=False)
         assert [entry for entry in review.incomplete if entry.what == f"the check `{check}`"] == []
         return [finding for finding in review.findings if finding.check == check]
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -20,17 +21,16 @@ NAME, EMAIL = "Test", "test@example.com"
 
 
 class Repo:
-    def __init__(self, path):
+    def __init__(self, path, is_new=False):
         self.path = Path(path)
         # Until a test runs git here, no filter, submodule or setting needs git itself for a commit.
-        self._is_new = False
+        self._is_new = is_new
 
     @classmethod
     def create(cls, path):
         Path(path).mkdir(parents=True)
         repo = cls(path)
         repo.git("init", "-q", "-b", "main", "--template=")
-        repo._is_new = True
         return repo
 
     def git(self, *arguments, stdin=None):
@@ -152,5 +152,9 @@ def isolated_environment(monkeypatch):
 
 
 @pytest.fixture
-def repo(tmp_path):
-    return Repo.create(tmp_path / "project")
+def repo(tmp_path, tmp_path_factory):
+    """A new repository. It is a copy of one that git made, which spares each test a process."""
+    empty = tmp_path_factory.getbasetemp() / "empty-repository"
+    if not empty.exists():
+        Repo.create(empty)
+    return Repo(shutil.copytree(empty, tmp_path / "project"), is_new=True)

@@ -14,10 +14,10 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)
-def pytest_xdist_auto_num_workers(config):
-    """Start three workers for two cores, since many tests wait for a server or a time limit."""
+def pytest_xdist_auto_num_workers():
+    """Start three workers for two cores, since many tests wait for a process or a time limit."""
     cores = yield
-    if config.getoption("quick") or "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ:
+    if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ:
         return cores
     return cores + cores // 2
 
