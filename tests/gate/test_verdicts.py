@@ -131,7 +131,7 @@ def impatient(monkeypatch):
 )
 def test_an_endless_loop_blocks(repo, impatient, before, code, runner, running):
     # The base must pass within this limit on a busy machine, and xdist is slow to start.
-    seconds = 12 if before else 6
+    seconds = 10 if before else 6
     tests = outcome(repo, before, {"app.py": code}, test_timeout=seconds, **COMMANDS[runner])
     assert (tests.status, tests.failed) == ("failed", (running,))
 

@@ -137,7 +137,7 @@ def _commit_all(repository, message, parents):
 
 
 @pytest.fixture(autouse=True)
-def isolated_environment(monkeypatch):
+def isolated_environment(monkeypatch, tmp_path_factory):
     """No test sees the developer's git settings, tokens or CI job."""
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "GH_", "CONDA_", "REVIEWER_")) or name == "VIRTUAL_ENV":
@@ -146,6 +146,8 @@ def isolated_environment(monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     # The pytest under test has no use for this suite's plugins, which are slow to load.
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    # Otherwise it clears away the thousands of folders from our earlier runs, and runs out of time.
+    monkeypatch.setenv("PYTEST_DEBUG_TEMPROOT", str(tmp_path_factory.getbasetemp()))
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", NAME)
         monkeypatch.setenv(f"GIT_{role}_EMAIL", EMAIL)
