@@ -7,7 +7,6 @@ PYTEST_DONT_REWRITE spares each run the search for assertions here.
 
 from __future__ import annotations
 
-import gc
 import json
 import os
 import re
@@ -24,8 +23,6 @@ _SWITCHES = {"skip", "skipif", "xfail"}
 
 
 def pytest_addoption(parser: Any) -> None:
-    # What exists so far is pytest's own and lasts to the end, so collections need not walk through it.
-    gc.freeze()
     parser.addoption(
         "--reviewer-folder", help="where reviewer's probe reads its orders and writes its events"
     )
