@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -41,14 +42,15 @@ def test_a_helpers_error_is_raised_here():
         cores.spread(lambda n: 1 / n, [1, 0], [1, 1])
 
 
-def test_a_shared_review_equals_one_made_alone(repo):
+def test_a_shared_review_equals_one_made_alone(repo, monkeypatch):
+    monkeypatch.setattr("reviewer.checks.run._COST_WORTH_A_PROCESS", 100)
     code = "".join(f"def f{n}(x):\n    return x * {n}\n" for n in range(700))
     repo.commit({f"m{n}.py": code for n in range(9)})
     repo.history([1, 2, 3] * 110)
     repo.branch()
     repo.commit({f"m{n}.py": code.replace(f"x * {n}\n", f"y{n}\n") for n in range(8)} | {"m8.py": "def ("})
     shared = repo.review(tests=False)
-    next(repo.path.glob(".git/reviewer/*")).unlink()
+    shutil.rmtree(repo.path / ".git/reviewer")
     with cores.alone():
         assert repo.review(tests=False) == shared
     assert {finding.check for finding in shared.findings} >= {"unparsable", "undefined-name"}

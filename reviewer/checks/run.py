@@ -14,7 +14,8 @@ from reviewer.model.results import Incomplete
 from reviewer.reading.language import Check
 from reviewer.reading.reading import Reading
 
-_COST_WORTH_A_PROCESS = 400
+# About 50 files. With fewer, a second process spends what it gains on parsing the same files again.
+_COST_WORTH_A_PROCESS = 4000
 # Each process ends up with its own copy of the syntax trees.
 _MAX_SHARED_FILES = 300
 

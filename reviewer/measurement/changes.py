@@ -46,8 +46,11 @@ def requested_change(
 
 def has_only_uncommitted_work(repository: Repository, base: str | None) -> bool:
     """Whether the working copy is dirty, and the branch has no commit that the base lacks."""
-    if not is_dirty(repository):
-        return False
+    # Last, since it looks at every file.
+    return _has_no_commit_of_its_own(repository, base) and is_dirty(repository)
+
+
+def _has_no_commit_of_its_own(repository: Repository, base: str | None) -> bool:
     head = repository.find_commit("HEAD")
     if head is None:
         return True

@@ -17,14 +17,17 @@ class KeptPieces:
         self._store = Store(repository, "pieces-1", Pieces, _MAX_FILES)
         self._recalled: dict[str, set[bytes]] = {}
 
-    def recall(self, file: ChangedFile) -> None:
-        if file.old and file.old.size >= _LEAST_BYTES:
-            pieces = self._store.recall(_name_of(file)) or {}
-            self._recalled[file.path] = set(pieces)
-            learn(pieces)
+    def recall(self, file: ChangedFile) -> bool:
+        """Learn the pieces that are kept of a file, and return whether there are any."""
+        if file.old is None or file.old.size < _LEAST_BYTES or len(self._recalled) == _MAX_FILES:
+            return False
+        pieces = self._store.recall(_name_of(file)) or {}
+        self._recalled[file.path] = set(pieces)
+        learn(pieces)
+        return bool(pieces)
 
     def remember(self, file: ChangedFile, pieces_of_base: Pieces) -> None:
-        recalled = self._recalled.pop(file.path, None)
+        recalled = self._recalled.get(file.path)
         if recalled is not None and not recalled.issuperset(pieces_of_base):
             self._store.remember(_name_of(file), pieces_of_base)
 

@@ -64,7 +64,10 @@ def compare_files(
     # Code that leaves the tests for the implementation is new to it, so moves stay within a role.
     groups = defaultdict(list)
     sources = [file for file in files if is_source(file.path) and (file.old or file.new)]
-    weights = [0 if whole_files else source_bytes(file) / _BYTES_WORTH_A_PROCESS for file in sources]
+    weights = []
+    for file in sources:
+        is_mostly_read = kept is not None and kept.recall(file)
+        weights.append(0 if whole_files or is_mostly_read else source_bytes(file) / _BYTES_WORTH_A_PROCESS)
     outlines = spread(lambda file: _outlines(file, whole_files, kept), sources, weights)
     for file, found in zip(sources, outlines, strict=True):
         if isinstance(found, Unmeasurable):
@@ -84,8 +87,6 @@ def _outlines(
     if language_of(file.path) is None:
         return Unmeasurable(UNSUPPORTED)
     try:
-        if kept:
-            kept.recall(file)
         new = _outline(file.new, file.path, whole_files)
         with noting_pieces() as pieces_of_base:
             old = _outline_of_base(file, whole_files)

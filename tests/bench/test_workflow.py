@@ -36,6 +36,9 @@ def test_the_documented_steps_lead_from_a_server_to_a_board(server, tmp_path):
 def test_they_run_an_agent_and_leave_its_output_out_of_the_artifact(tmp_path):
     (tmp_path / "claude").write_text(f"#!/bin/sh\necho 1.0\n{write('solution.py', RIGHT['clamp'])}\n")
     (tmp_path / "claude").chmod(0o755)
-    summary, artifact = run_steps(tmp_path, MODELS="", AGENTS="claude:sonnet", FLAGS="--task clamp")
+    # These tests may run as root, which a job on GitHub's machines does not.
+    summary, artifact = run_steps(
+        tmp_path, MODELS="", AGENTS="claude:sonnet", FLAGS="--task clamp", IS_SANDBOX="1"
+    )
     assert "| `claude:sonnet` | 1 | 100% |" in summary
     assert {path.name for path in artifact.iterdir()} == {"agents.jsonl", "board.html"}

@@ -252,7 +252,10 @@ def test_dependencies_are_covered_where_the_tests_run(repo):
     assert "The module `packaging.utils` has no `tidy_name` in the installed version" in text_of_findings
 
 
-def test_running_out_of_time_is_listed(repo, monkeypatch):
+def test_running_out_of_time_is_listed(repo, monkeypatch, tmp_path):
+    (tmp_path / "ty").write_text("#!/bin/sh\nexec sleep 60\n")
+    (tmp_path / "ty").chmod(0o755)
+    monkeypatch.setattr("ty.find_ty_bin", lambda: str(tmp_path / "ty"))
     monkeypatch.setattr("reviewer.typecheck.background.MAX_TYPE_CHECK_SECONDS", 0)
     (entry,) = review_of(repo, {}, view(INVENTED)).incomplete
     assert (entry.what, entry.why) == ("checking references and calls in Python", "ty did not finish in time")
