@@ -20,6 +20,10 @@ _MAX_HOLDERS = 8
 _MAX_REPEATS = 50
 
 
+# For a run laid against an original at some offset, the position up to which they have been compared.
+_Followed = dict[tuple[str, int, str, int], int]
+
+
 class _Line(NamedTuple):
     number: int
     text: str
@@ -59,6 +63,7 @@ def copied_blocks(
             holders[text].append(version)
 
     copies = list(known)
+    followed: _Followed = {}
     for anchor in anchors:
         if any(copy.path == anchor.file.path and anchor.line.number in copy.lines for copy in copies):
             continue
@@ -66,7 +71,7 @@ def copied_blocks(
         if len(candidates) > _MAX_HOLDERS:
             candidates = [anchor.file.new]
         for version in candidates:
-            copy = _copy_from(reading, anchor, version)
+            copy = _copy_from(reading, anchor, version, followed)
             if copy:
                 copies.append(copy)
                 yield copy
@@ -95,11 +100,11 @@ def _added_runs(file: SourceFile) -> list[list[_Line]]:
     return [run for run in runs if len(run) >= _LEAST_LINES]
 
 
-def _copy_from(reading: Reading, anchor: Anchor, original: Version) -> Copy | None:
+def _copy_from(reading: Reading, anchor: Anchor, original: Version, followed: _Followed) -> Copy | None:
     file = anchor.file
     if is_built_from(file.path, original.path):
         return None
-    for block, original_line in _shared_blocks(anchor, original):
+    for block, original_line in _shared_blocks(anchor, original, followed):
         content = "\n".join(line.text for line in block)
         lines = range(block[0].number, block[-1].number + 1)
         if len(block) < _LEAST_LINES or not _is_one_more(reading, content):
@@ -119,17 +124,24 @@ def _copy_from(reading: Reading, anchor: Anchor, original: Version) -> Copy | No
     return None
 
 
-def _shared_blocks(anchor: Anchor, original: Version) -> Iterator[tuple[list[_Line], int]]:
+def _shared_blocks(
+    anchor: Anchor, original: Version, followed: _Followed
+) -> Iterator[tuple[list[_Line], int]]:
     """Yield the added lines that match around each repeat of the anchor, and the line where it starts."""
     file, run, position = anchor
     anchor_line = anchor.line
     lines = original.once(_code_lines)
     repeats = original.once(_indexes_by_text).get(anchor_line.text, [])
-    for index in repeats[:_MAX_REPEATS]:
-        if original is file.new and lines[index] == anchor_line:
+    if len(repeats) > _MAX_REPEATS:
+        return
+    for index in repeats:
+        alignment = (file.path, run[0].number, original.path, index - position)
+        is_itself = original is file.new and lines[index] == anchor_line
+        if is_itself or position < followed.get(alignment, 0):
             continue
         before = _shared_length(run, range(position - 1, -1, -1), lines, range(index - 1, -1, -1))
         after = _shared_length(run, range(position, len(run)), lines, range(index, len(lines)))
+        followed[alignment] = position + after
         yield run[position - before : position + after], lines[index - before].number
 
 
