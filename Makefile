@@ -1,6 +1,8 @@
 # Every target sets up what it needs. PYTHON names the interpreter for the environment: 3.11 or newer.
 PYTHON ?= python3
 BIN := .venv/bin
+# Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile these again.
+COMPILE := $(BIN)/python -m compileall -q -x bench/shipped reviewer hooks github_app tests/support/startup
 
 .PHONY: demo test quick lint tools schemas
 
@@ -10,11 +12,11 @@ demo: $(or $(wildcard .venv/installed),.venv/installed-without-extras)
 
 test: .venv/installed
 	@sh scripts/install-tools.sh || echo "Tests that need a missing program will skip, or fail if CI=true."
-	@# Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile these again.
-	@$(BIN)/python -m compileall -q -x bench/shipped reviewer hooks github_app tests/support/startup
+	@$(COMPILE)
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 quick: .venv/installed
+	@$(COMPILE)
 	$(BIN)/pytest -n auto --dist worksteal --quick -rfE $(ARGS)
 
 lint: .venv/installed

@@ -3,6 +3,7 @@
 python -m benchmarks.growth
 """
 
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -79,10 +80,15 @@ def list_literal(first: int) -> str:
     return f"TABLE = [\n    {first},\n" + "".join(f"    {row}\n" for row in rows) + "]\n"
 
 
-def weigh_literal(name: str, before: str) -> None:
+def dense_literal(first: int) -> str:
+    return f"TABLE = [{first}," + "7," * (LITERAL_BYTES // 2) + "]\n"
+
+
+def weigh_literal(name: str, before: str, after: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = build_change(Path(scratch), {"table.py": before}, {"table.py": list_literal(1)})
+        folder = build_change(Path(scratch), {"table.py": before}, {"table.py": after})
         (time,) = medians(partial(cold, STATIC_REVIEW, folder), times=1)
+        shutil.rmtree(folder / ".git/reviewer")
         with subprocess.Popen(STATIC_REVIEW, cwd=folder, stdout=subprocess.DEVNULL) as review:
             memory = watch_memory(review.pid)
     click.echo(f"A list literal of 1.8 MB, {name}: {time}, and {max(memory):.0f} MB in all processes.")
@@ -98,8 +104,9 @@ def main() -> None:
         renamed_and_edited_tests,
     ):
         time_growth(change_of)
-    weigh_literal("added", before="")
-    weigh_literal("edited", before=list_literal(0))
+    weigh_literal("added", "", list_literal(1))
+    weigh_literal("edited", list_literal(0), list_literal(1))
+    weigh_literal("of single digits, edited", dense_literal(0), dense_literal(1))
 
 
 if __name__ == "__main__":

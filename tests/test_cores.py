@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewer import cores
+from tests.support.quick import examples
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +25,7 @@ def test_work_is_shared_only_when_it_pays():
     assert [processes(0), processes(0.3), processes(0.4), processes(9)] == [1, 1, 2, 3]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@settings(derandomize=True, database=None, deadline=None, max_examples=examples(40))
 @given(st.lists(st.floats(0, 5), max_size=8))
 def test_results_come_in_order_whatever_the_weights(weights):
     seen, items = [], range(len(weights))

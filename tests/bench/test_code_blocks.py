@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewer.bench.solvers.code_blocks import extract_code
+from tests.support.quick import examples
 
 DOCSTRING = 'def f():\n    """Use:\n\n    ```\n    f()\n    ```\n    """\n'
 
@@ -60,14 +61,14 @@ def answers(draw):
     return start + newline + draw(_plain), code, len(start)
 
 
-@settings(deadline=None)
+@settings(deadline=None, max_examples=examples(100))
 @given(answers())
 def test_any_code_comes_back_exactly(case):
     answer, code, _ = case
     assert extract_code(answer, "python") == code
 
 
-@settings(deadline=None)
+@settings(deadline=None, max_examples=examples(100))
 @given(answers())
 def test_an_answer_cut_off_anywhere_gives_the_whole_code_or_nothing(case):
     answer, code, closed_at = case
@@ -77,7 +78,7 @@ def test_an_answer_cut_off_anywhere_gives_the_whole_code_or_nothing(case):
         )
 
 
-@settings(deadline=None, max_examples=300)
+@settings(deadline=None, max_examples=examples(300))
 @given(
     st.lists(
         st.sampled_from(["```", "```python\n", "\n```\n", "~~~", "\n", "\r\n", "  ", "<think>", "</think>"])

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from reviewer.bench.imports.patches import DoesNotApply, apply_patch
 from reviewer.git.repository import Repository
 from reviewer.git.snapshot import Snapshot
+from tests.support.quick import examples
 
 START = "a = 1\nb = 2\nc = 3\n"
 HEADER = "diff --git a/m.py b/m.py\n--- a/m.py\n+++ b/m.py\n"
@@ -146,7 +147,7 @@ def test_a_refusal_names_its_cause(applied, patch, cause):
 LINES = st.lists(st.sampled_from(["a = 1\n", "b = 2\n", "\n", "    pass\n", "-- a/x\n", "++ b/x\n", "é\f\n"]))
 
 
-@settings(fuzz, max_examples=30)
+@settings(fuzz, max_examples=examples(30))
 @given(before=LINES, after=LINES, context=st.integers(0, 3))
 def test_any_diff_that_git_writes_leads_to_its_second_side(repo, before, after, context):
     applied = applier(repo, {"m.py": "".join(before).encode()})
@@ -168,7 +169,7 @@ PIECES = st.sampled_from(
 ) | st.text(max_size=5)
 
 
-@settings(fuzz, max_examples=300)
+@settings(fuzz, max_examples=examples(300))
 @given(edits=st.lists(st.tuples(st.integers(0, 12), st.integers(0, 2), PIECES), max_size=5))
 @example(edits=[(1, 9, "")])
 def test_a_damaged_patch_applies_or_is_refused(applied, edits):

@@ -17,6 +17,12 @@ BLOCK = "".join(f"    total += weigh(order, {n})\n" for n in range(22))
 
 # The base, the change, the severity, and words from the message.
 FIRES = {
+    "a function among many with the same words": (
+        {"a.py": "".join(PAIRS.replace("pairs", f"pairs{n}").replace(", 1)", f", {n})") for n in range(30))},
+        {"b.py": PAIRS.replace(", 1)", ", 25)")},
+        "low",
+        "`pairs` repeats `pairs25`",
+    ),
     "a function": ({"a.py": PAIRS}, {"b.py": PAIRS}, "low", "`pairs` in `a.py`"),
     "with new names": (
         {"a.py": PAIRS},
@@ -50,6 +56,10 @@ FIRES = {
     ),
 }
 QUIET = {
+    "a table that repeats itself": (
+        {},
+        {"a.py": "ROWS = [\n" + "".join(f"    {1000 + n % 60},\n" for n in range(2400)) + "]\n"},
+    ),
     "moved": ({"a.py": PAIRS, "b.py": "x = 1\n"}, {"a.py": "", "b.py": "x = 1\n" + PAIRS}),
     "a block moved": (
         {"a.py": "def f(order, total):\n" + BLOCK},

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from reviewer.git.repository import Repository
 from reviewer.git.trees import differing_entries
+from tests.support.quick import examples
 
 NAMES = st.sampled_from(["a", "a.py", "a b", "é", "100644 a", "x\ny"])
 FILES = st.tuples(st.sampled_from([0o100644, 0o100755, 0o120000]), st.sampled_from([b"", b"1", b"2"]))
@@ -22,7 +23,13 @@ def write(store, tree):
     return builder.write()
 
 
-@settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=examples(100),
+    suppress_health_check=list(HealthCheck),
+)
 @given(TREES, TREES)
 def test_the_same_paths_differ_as_for_git(repo, old, new):
     trees = [write(pygit2.Repository(repo.path), tree) for tree in (old, new)]

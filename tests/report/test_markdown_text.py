@@ -14,6 +14,7 @@ from reviewer.prose import code, visible
 from reviewer.report.comment_state import CommentState, read_state
 from reviewer.report.markdown import render
 from reviewer.report.markdown_text import inline
+from tests.support.quick import examples
 from tests.support.reviews import HEAD, make_file, make_item, make_review
 
 URL = "https://github.example/owner/calc"
@@ -24,7 +25,7 @@ AWKWARD = [
     *["[a](b)", "![a](b)", "<img src=x>", "</details>", "&#64;team", "deadbeef1", "$x$", "word"],
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=8).map("".join)
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=examples(300))
 # What GitHub makes into a mention, a link, an emoji or mathematics after the Markdown is parsed.
 FOUND_LATER = re.compile(r"@|#\d|GH-\d|://|www\.|:\w+:|\b[0-9a-f]{7,}\b|\$")
 
@@ -74,7 +75,7 @@ def review_full_of(text):
     )
 
 
-@settings(seeded, max_examples=150)
+@settings(seeded, max_examples=examples(150))
 @given(texts)
 def test_no_text_changes_the_shape_of_a_comment(text):
     body = render(review_full_of(text), URL)

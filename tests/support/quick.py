@@ -13,7 +13,13 @@ import pytest
 _OWN_PROGRAMS = {"git", "ruff", "ty"}
 _OWN_PARSER = "newer_syntax.worker"
 _REASON = "--quick leaves out tests that need "
+_is_quick = False
 _is_watching = False
+
+
+def examples(count):
+    """How many examples a slow property test draws."""
+    return count // 4 if _is_quick else count
 
 
 def needs(what):
@@ -39,9 +45,14 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="skip each test that needs an outside program")
 
 
-def pytest_collection_finish(session):
+def pytest_configure(config):
+    global _is_quick
+    _is_quick = config.getoption("quick")
+
+
+def pytest_collection_finish():
     global _is_watching
-    if session.config.getoption("quick"):
+    if _is_quick:
         _is_watching = True
         sys.addaudithook(_watch)
 
@@ -58,3 +69,4 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.section(f"{left_out.total():,} tests were left out; `make test` runs them")
         for what, count in left_out.most_common():
             terminalreporter.line(f"{count:5,} for {what}")
+        terminalreporter.line("The slow property tests drew a quarter of their examples.")

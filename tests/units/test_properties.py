@@ -11,10 +11,15 @@ from reviewer.languages.python import reader
 from reviewer.languages.python.cut import read_in_pieces
 from reviewer.languages.python.parse import parse_native
 from reviewer.model.unmeasurable import Unmeasurable
+from tests.support.quick import examples
 from tests.units.comparing import measure_sources
 
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=examples(100),
+    suppress_health_check=list(HealthCheck),
 )
 
 STATEMENTS = st.sampled_from(
@@ -96,7 +101,7 @@ LINES = st.sampled_from(
 INDENTS = st.sampled_from(["", "", "    ", "    ", "        ", "  ", "\t"])
 
 
-@settings(seeded, max_examples=500)
+@settings(seeded, max_examples=examples(500))
 @given(st.data(), PROGRAMS)
 def test_the_cut_reads_a_damaged_program_as_the_whole_file(data, program):
     lines = f"class A:\n{METHODS}{program}".split("\n")
