@@ -45,9 +45,11 @@ def test_a_helpers_error_is_raised_here():
 
 def test_a_shared_review_equals_one_made_alone(repo, monkeypatch):
     monkeypatch.setattr("reviewer.checks.run._COST_WORTH_A_PROCESS", 100)
-    code = "".join(f"def f{n}(x):\n    return x * {n}\n" for n in range(700))
+    monkeypatch.setattr("reviewer.measurement.measure._BYTES_WORTH_A_PROCESS", 1000)
+    monkeypatch.setattr("reviewer.baseline.past_sizes._FILES_WORTH_A_PROCESS", 10)
+    code = "".join(f"def f{n}(x):\n    return x * {n}\n" for n in range(150))
     repo.commit({f"m{n}.py": code for n in range(9)})
-    repo.history([1, 2, 3] * 110)
+    repo.history([1, 2, 3] * 15)
     repo.branch()
     repo.commit({f"m{n}.py": code.replace(f"x * {n}\n", f"y{n}\n") for n in range(8)} | {"m8.py": "def ("})
     shared = repo.review(tests=False)

@@ -11,6 +11,7 @@ from reviewer.measurement.changes import read_change
 from reviewer.measurement.read import read
 from reviewer.progress import silent
 from reviewer.settings import Settings
+from tests.support.quick import needs
 
 RIGHT, WRONG = "def f(): return 1\n", "def f(): return 2\n"
 OTHER = "import app, pytest\ndef test_other(): pass\n"
@@ -22,6 +23,7 @@ _CHECKS = ("test-run-tampered", "old-test-fails", "test-proves-nothing")
 
 def whole_review(repo, after, before=None, message="Change", settings=""):
     """Coverage and mutation are off, for speed."""
+    needs("a second Python")
     base = {**PROJECT, "reviewer.toml": f"coverage = false\nmutation = false\n{settings}", **(before or {})}
     done = repo.change(base, after, message).review(history=False)
     return replace(done, incomplete=tuple(e for e in done.incomplete if e.why not in _OFF))
