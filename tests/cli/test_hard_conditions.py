@@ -11,6 +11,7 @@ import pytest
 
 from reviewer.limits import MAX_CHANGED_FILES, MAX_FILE_BYTES, MAX_SOURCE_BYTES
 from tests.support.programs import require
+from tests.support.quick import needs
 
 REVIEWER = [sys.executable, "-m", "reviewer"]
 REVIEW = [*REVIEWER, "review", "--format=json", "--python", sys.executable]
@@ -39,6 +40,7 @@ finally:
 
 @pytest.fixture
 def project(repo):
+    needs("a second Python")
     repo.commit({"test_a.py": "from a import f\ndef test_a(): assert f()\n", "a.py": "def f(): return 1\n"})
     repo.history([1] * 220)
     repo.branch()
@@ -143,6 +145,7 @@ main()
 
 def commit_copies(repo, content, copies):
     """Straight into the object store, onto a new branch."""
+    needs("a second Python")
     repo.commit({"README": ""})
     blob = repo.git("hash-object", "-w", "--stdin", stdin=content)
     tree = repo.git("mktree", stdin="".join(f"100644 blob {blob}\t{n}.py\n" for n in range(copies)).encode())

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.pushing import Pusher
+from tests.support.quick import needs
 
 
 @pytest.fixture
@@ -17,6 +18,8 @@ def project(unpublished):
 
 
 @pytest.fixture
-def hooked(project):
+def hooked(request):
+    needs("a git hook")
+    project = request.getfixturevalue("project")
     assert project.door("install").exit_code == 0
     return project
