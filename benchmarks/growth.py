@@ -88,7 +88,7 @@ def weigh_literal(name: str, before: str, after: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = build_change(Path(scratch), {"table.py": before}, {"table.py": after})
         (time,) = medians(partial(cold, STATIC_REVIEW, folder), times=1)
-        shutil.rmtree(folder / ".git/reviewer")
+        shutil.rmtree(folder / ".git/reviewer", ignore_errors=True)
         with subprocess.Popen(STATIC_REVIEW, cwd=folder, stdout=subprocess.DEVNULL) as review:
             memory = watch_memory(review.pid)
     click.echo(f"A list literal of 1.8 MB, {name}: {time}, and {max(memory):.0f} MB in all processes.")

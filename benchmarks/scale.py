@@ -31,7 +31,7 @@ def past_changes(folder: Path, size: int) -> Callable[[], Cost]:
 
 def branches(folder: Path, size: int) -> Callable[[], Cost]:
     triage = [*REVIEWER, "triage", *(f"change-{n}" for n in range(size))]
-    return partial(cost, triage, build(folder, files=100, history=100, branches=size))
+    return partial(cold, triage, build(folder, files=100, history=100, branches=size))
 
 
 def files_in_the_repository(folder: Path, size: int) -> Callable[[], Cost]:
