@@ -48,7 +48,7 @@ class Store(Generic[T]):
             if abs(time.time() - path.stat().st_mtime) > self._max_age:
                 return None
             return msgspec.json.decode(zlib.decompress(path.read_bytes()), type=self._kind)
-        except (OSError, ValueError, zlib.error):
+        except (OSError, ValueError, zlib.error, msgspec.DecodeError):
             return None
 
     def remember(self, name: str, value: T) -> None:

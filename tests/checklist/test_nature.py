@@ -65,3 +65,12 @@ def test_a_large_change_to_types_alone_is_light(repo):
 def test_a_fix_with_no_test_is_said_on_the_line_of_the_tests(repo, base, more, message, notes):
     repo.change({"calc.py": PLAIN, **base}, {"calc.py": PLAIN.replace("y * 2", "y + y"), **more}, message)
     assert repo.review(tests=False).tests.notes == notes
+
+
+@pytest.mark.survives_crashes
+def test_a_file_that_parses_only_in_pieces_is_not_one_of_types_alone(repo):
+    before = "s = t'a{1}'\ndef g():\n    pass\ny = " + '"a" ' * 3100 + "\ndef f():\n    return 1\n"
+    review = repo.change({"a.py": before}, {"a.py": before.replace("return 1", "return 2")}).review(
+        tests=False
+    )
+    assert not review.types_only

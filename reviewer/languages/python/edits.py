@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewer.languages.python.parse import parse
 from reviewer.languages.python.reader import decode
-from reviewer.languages.python.tables import thin_out
+from reviewer.languages.python.tables import parse_thinned, thin_out
 from reviewer.model.outline import MODULE, Definition
 from reviewer.model.results import Role
 from reviewer.model.unmeasurable import Unmeasurable
@@ -36,7 +36,7 @@ class Side:
     def tree(self) -> ast.Module:
         """The whole file. It is slow to parse: ask only once there is a candidate to confirm."""
         try:
-            return parse(thin_out(self.text).text)
+            return parse_thinned(self.text, parse)
         except Unmeasurable:
             return ast.Module([], [])
 
@@ -46,9 +46,18 @@ class Side:
         if self._emptied_text == self.text:
             return self.tree
         try:
-            return parse(thin_out(self._emptied_text).text)
+            return parse_thinned(self._emptied_text, parse)
         except Unmeasurable:
             return self.tree
+
+    @cached_property
+    def lines_left_out(self) -> set[int]:
+        """The lines of huge tables whose items the trees may lack."""
+        thinned = thin_out(self.text)
+        if not thinned.slices:
+            return set()
+        pairs = zip(self.lines, thinned.text.split("\n"), strict=True)
+        return {number for number, (line, kept) in enumerate(pairs, 1) if line != kept}
 
     def tree_with(self, line: int) -> ast.Module:
         """Return a tree that has this line, and spare the parse of the whole file where that can be done."""

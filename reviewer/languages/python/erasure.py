@@ -14,6 +14,9 @@ _BLIND_DECORATORS = ("property", "setter", "staticmethod", "classmethod", "abstr
 
 def without_types(version: Version) -> Iterator[str]:
     side = version.once(side_of)
+    if not side.tree.body:
+        # A file that was measured in pieces may be too much for the parser as a whole.
+        yield side.text
     # The tree lacks these items.
     for cut in thin_out(side.text).slices:
         yield cut.literal

@@ -70,6 +70,20 @@ def parse_in_slices(source: str, parse: Callable[[str], ast.Module]) -> ast.Modu
     return parse(source)
 
 
+def parse_thinned(source: str, parse: Callable[[str], ast.Module]) -> ast.Module:
+    """Parse without most items of the long tables, if each is only assigned. Test cases, for one, are not."""
+    thinned = thin_out(source)
+    module = parse(thinned.text)
+    if not thinned.slices:
+        return module
+    assigned = set()
+    for node in ast.walk(module):
+        if isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
+            assigned.add((node.value.lineno, node.value.col_offset))
+    are_assigned = all((cut.table_line, cut.table_column) in assigned for cut in thinned.slices)
+    return module if are_assigned else parse(source)
+
+
 def _put_back(slices: Sequence[Slice], module: ast.Module, parse: Callable[[str], ast.Module]) -> bool:
     """Return False if some table was none after all, as in a string."""
     tables = {}

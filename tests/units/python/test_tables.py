@@ -47,3 +47,18 @@ def test_the_checks_read_what_stands_around_it_and_its_edit_is_not_one_of_types(
     repo.commit({"a.py": f"{before}LAST = TABEL[-1]\n"})
     (finding,) = repo.review(tests=False).findings
     assert (finding.check, finding.line) == ("undefined-name", COUNT + 4)
+
+
+def test_a_string_in_it_is_no_comment(repo):
+    rows = '    "x = 1  # placeholder implementation",\n' + ROWS
+    repo.change({"a.py": f"{PADDING}TABLE = [\n{ROWS}]\n"}, {"a.py": f"{PADDING}TABLE = [\n{rows}]\n"})
+    assert repo.review(tests=False).findings == ()
+
+
+def test_every_case_of_a_test_is_read(repo):
+    def with_cases(count):
+        cases = "".join(f"        {n},\n" for n in range(count))
+        decorator = f'@pytest.mark.parametrize(\n    "n",\n    argvalues=[\n{cases}    ],\n)\n'
+        return {"test_a.py": f"import pytest\n{PADDING}{decorator}def test_a(n):\n    assert n >= 0\n"}
+
+    assert repo.change(with_cases(5_999), with_cases(6_000)).review(tests=False).findings == ()

@@ -68,6 +68,8 @@ class _PythonCode:
         return stops
 
     def remark_at(self, line: int) -> Remark | None:
+        if line in self._side.lines_left_out:
+            return None
         text = self._version.lines[line - 1].strip()
         comment = _COMMENT.search(text)
         start = comment.start() if comment else 0
