@@ -144,6 +144,53 @@ def test_the_projects_own_discovery_decides_what_runs(repo):
     assert tests.failed == ("checks/check_a.py::Sums::test_sum", "checks/check_b.py::Sums::test_sum")
 
 
+# As a project does that tests its compiled code, and then the fallback.
+RUNS_TWICE = """\
+import sys, unittest
+import shop
+class WithoutSpeedups(unittest.TestSuite):
+    def run(self, result):
+        shop.fast = False
+        return super().run(result)
+def main():
+    load = lambda: unittest.TestLoader().loadTestsFromName("tests.test_shop")
+    suite = unittest.TestSuite([load(), WithoutSpeedups([load()])])
+    sys.exit(not unittest.TextTestRunner().run(suite).wasSuccessful())
+"""
+CALLS_MAIN = "import tests\ntests.main()\n"
+TWO_WAYS = "fast = True\ndef total(a, b):\n    return sum([a, b]) if fast else a + b\n"
+
+
+@pytest.mark.parametrize("right", ["sum([a, b])", "a + b"], ids=["first round", "second round"])
+@pytest.mark.parametrize(
+    ("path", "command"),
+    [
+        ("tests/_wheel_runner.py", "python -m tests._wheel_runner ."),
+        ("tests/__main__.py", "coverage run -m tests"),
+        ("tests/run.py", "python tests/run.py"),
+    ],
+)
+def test_the_projects_own_runner_decides_what_runs(repo, path, command, right):
+    before = {
+        "shop.py": TWO_WAYS,
+        "tests/__init__.py": RUNS_TWICE,
+        "tests/test_shop.py": SUMS,
+        path: CALLS_MAIN,
+        ".github/workflows/ci.yml": f"jobs: {{test: {{steps: [{{run: {command}}}]}}}}",
+    }
+    tests = review(repo, before, {"shop.py": TWO_WAYS.replace(right, "0")}).tests
+    assert (tests.status, tests.failed) == ("failed", ("tests/test_shop.py::Sums::test_sum",))
+
+
+def test_another_program_among_the_tests_is_not_run(repo):
+    before = {
+        "Makefile": "test:\n\tpython tests/run_server.py\n\tpython -m unittest tests.test_shop\n",
+        "tests/run_server.py": "raise OSError('no port')\n",
+        "tests/test_shop.py": SUMS,
+    }
+    assert review(repo, before, {"shop.py": TWO_WAYS}).tests.status == "passed"
+
+
 def test_a_second_command_that_cannot_start_is_no_pass(repo):
     makefile = "test:\n\tpython -m unittest test_a\n\tpython -m unittest test_b\n"
     before = {"Makefile": makefile, "test_a.py": SUMS, "test_b.py": SUMS}

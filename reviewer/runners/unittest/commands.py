@@ -12,6 +12,11 @@ from reviewer.runners.unittest.scripts import Script, ways_to_test
 
 _SETTINGS = "DJANGO_SETTINGS_MODULE"
 _RUNTESTS = re.compile(r"(^|/)run_?tests\.py$")
+# Other names of a project's own runner. They count only where one of its commands starts the file.
+_OWN_RUNNER = re.compile(
+    r"(^|/)(tests?/(\w*_)?(run|runner|main|suite|all)(_\w*)?|(run_)?all_?tests|test_?(all|runner|suite))\.py$"
+)
+_LINTER = re.compile(r"flake8|ruff|black|isort|mypy|pylint")
 _TEST_SETTINGS = re.compile(r"(^|/)(tests?/(\w+/)?(test_)?settings|test_settings)(/__init__)?\.py$")
 _SAMPLE = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|fixtures?|templates?)(_\w+)?/")
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)")
@@ -98,22 +103,37 @@ def _command(words: list[str], variables: dict[str, str], folder: str, files: Pr
         path = posixpath.normpath(posixpath.join(folder, word))
         if rest[:1] == ["test"] and name == "manage.py" and path in files.paths:
             return Command((word, *rest), True, variables, folder)
-        if _is_runtests(path, files) and not re.search(r"flake8|ruff|black|isort|mypy|pylint", str(words)):
-            return Command((word, *rest), "django" in files.text(path), variables, folder)
+        program = _file_of_module(word, folder, files) if is_module else path
+        has_runners_name = _RUNTESTS.search(program) or _OWN_RUNNER.search(program)
+        if has_runners_name and _starts_unittest(program, files) and not _LINTER.search(str(words)):
+            start = ("-m", word) if is_module else (word,)
+            return Command((*start, *rest), "django" in files.text(program), variables, folder)
     return None
 
 
-def _is_runtests(path: str, files: ProjectFiles) -> bool:
-    if not _RUNTESTS.search(path):
-        return False
+def _file_of_module(module: str, folder: str, files: ProjectFiles) -> str:
+    """Return the project's file that `python -m` runs, or "" if it has none."""
+    for root in (folder, "src"):
+        stem = posixpath.normpath(posixpath.join(root, *module.split(".")))
+        for path in (f"{stem}/__main__.py", f"{stem}.py"):
+            if path in files.paths:
+                return path
+    return ""
+
+
+def _starts_unittest(path: str, files: ProjectFiles) -> bool:
     text = files.text(path)
-    return "pytest" not in text and ("django" in text or "unittest" in text)
+    if not text or "pytest" in text:
+        return False
+    # A runner may only call a function of the tests' package.
+    package = files.text(posixpath.join(posixpath.dirname(path), "__init__.py"))
+    return "django" in text or "unittest" in text or "TextTestRunner" in package
 
 
 def _by_entry_point(files: ProjectFiles) -> list[Command]:
     paths = [path for path in files.paths if not _SAMPLE.search(path)]
     for path in sorted(paths, key=len):
-        if path.count("/") <= 1 and _is_runtests(path, files):
+        if path.count("/") <= 1 and _RUNTESTS.search(path) and _starts_unittest(path, files):
             return [Command((path,), "django" in files.text(path), {})]
     managers = [path for path in paths if PurePosixPath(path).name == "manage.py"]
     managers = [path for path in managers if "django" in files.text(path)]
