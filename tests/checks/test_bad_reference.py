@@ -15,6 +15,10 @@ PROJECT = {
     "src/shop/store.py": STORE,
 }
 INVENTED = "from shop.store import Store\ndef show(store: Store):\n    return store.list_items()\n"
+FAMILY = {
+    "src/shop/store.py": "class Place: ...\n" + STORE.replace("Store:", "Store(Place):"),
+    "src/shop/depot.py": "from .store import Place\nclass Depot(Place):\n    def list_items(self): ...\n",
+}
 
 
 def view(text):
@@ -63,6 +67,7 @@ FIRES = {
         "high",
         "`Store` has no `list_items`.",
     ),
+    "which only a related class has": (FAMILY, view(INVENTED), "high", "`Store` has no `list_items`."),
     "which only a test supplies": (
         {"tests/test_a.py": "def test_a(store):\n    store.list_items = list\n"},
         view(INVENTED),
@@ -146,6 +151,7 @@ QUIET = {
         {"src/shop/big.py": "from .store import Store\nclass Big(Store):\n    def list_items(self): ...\n"},
         view(INVENTED),
     ),
+    "a related class has it, in a test": (FAMILY, {"tests/test_view.py": INVENTED}),
     "mixed in": (
         {},
         view("class A:\n    def a(self):\n        self.b()\nclass B:\n    b = print\nclass C(A, B): ...\n"),

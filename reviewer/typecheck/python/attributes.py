@@ -35,6 +35,8 @@ def missing_attribute(site: Site) -> Fault | None:
         return None
     if _is_of_a_column(node, site) or (owner in _CONCRETE and _may_belie_annotation(node.value, site)):
         return None
+    if _is_of_a_related_class(node, owner, site):
+        return None
     is_called = any(isinstance(call, ast.Call) and call.func is node for call in site.nodes())
     origin = _origin_if_missing(owner, name, is_called, site, through_super=bool(_SUPER.match(described)))
     if origin is None:
@@ -56,6 +58,19 @@ def _is_of_a_column(node: ast.Attribute, site: Site) -> bool:
             family = classes.with_ancestors(definitions, site.project)
             return any(classes.is_dynamic(each, site.project) for each in family)
     return False
+
+
+def _is_of_a_related_class(node: ast.Attribute, owner: str, site: Site) -> bool:
+    """Whether a test uses a member of a class that shares a base with `owner`.
+
+    A factory's annotation often names one class of such a family, and the test knows which it gets.
+    """
+    project = site.project
+    if project.reading.roles.of(site.path) != "test" or ast.unparse(node.value) in ("self", "cls", "super()"):
+        return False
+    ancestors = classes.with_ancestors(classes.classes_named(owner, project), project)
+    family = [member for ancestor in ancestors for member in classes.descendants(ancestor.name, project)]
+    return any(classes.has_member(each, node.attr) for each in classes.with_ancestors(family, project))
 
 
 def _may_belie_annotation(value: ast.expr, site: Site) -> bool:
