@@ -18,6 +18,14 @@ MANIFESTS = [
     ("requirements.txt", "# no\n--pre\n-e .\na==1 \\\n  --hash=sha256:00\nb  # why"),
     ("requirements.txt", "-e git+https://example.org/o/no.git#egg=a\ngit+ssh://git@example.org/o/b.git@x/y"),
     ("requirements.txt", "git+ssh://git@example.org/o/a.git\nhttps://example.org/b-1.0.tar.gz"),
+    (
+        "requirements.txt",
+        "https://example.org/o/a/archive/refs/heads/main.zip\nhttps://example.org/o/b/tarball/1",
+    ),
+    (
+        "requirements.txt",
+        "https://example.org/o/g/a/-/archive/v1/a-v1.zip\nhttps://example.org/archive/b-1.zip",
+    ),
     ("uv.lock", "[[package]]\nname = 'a'\n[[package]]\nname = 'b'"),
     ("pylock.toml", "[[packages]]\nname = 'a'\nversion = '1'\n[[packages]]\nname = 'b'"),
     ("Pipfile.lock", '{"_meta": {"no": 1}, "default": {"a": {}}, "develop": {"b": {}}}'),

@@ -60,6 +60,7 @@ _INI_LISTS = ("install_requires", "setup_requires", "tests_require", "deps")
 _INCLUDE = re.compile(r"(?:-r|--requirement[ =]|file:)\s*(\S+)")
 _EDITABLE = re.compile(r"^(-e|--editable)[ =]*")
 _LOCAL_FOLDER = re.compile(r"(?:file:)?(\.[^\[#;]*|[\w-]+/[^\[#;]*)")
+_FORGE_ARCHIVE = re.compile(r"(://[^/]+/[^/]+/.+?)(?:/-)?/(?:archive|tarball|zipball|tar\.gz|zip|get)/.*")
 _POETRY_VERSION = re.compile(r"(\^|~=?|>=|==)? *(\d+(?:\.\d+)*)")
 _COMMENT_OR_OPTION = re.compile(r"(^|\s)(#|--).*")
 _TOX_CONDITION = re.compile(r"^[\w{},!. -]+:\s+")
@@ -141,6 +142,8 @@ def _name_in_location(location: str) -> str:
     egg = re.search(r"egg=([\w.-]+)", location)
     if egg:
         return egg[1]
+    # A forge names an archive after its revision, and the repository stands before it.
+    location = _FORGE_ARCHIVE.sub(r"\1", location)
     # What follows may be a revision, as in `.git@main`, or a version, as in `-1.0.tar.gz`.
     without_revision = re.sub(r"(?<=[^/]/)([\w.-]+)@[\w./-]+$", r"\1", location)
     return re.split(r"-\d|[.#]", basename(without_revision.rstrip("/")))[0]
