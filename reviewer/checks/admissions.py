@@ -27,6 +27,8 @@ _OPENING = re.compile(
     r"|placeholder( ?[-:–—].*| until .*| for (the )?(actual|real|future|now).*)?$",
     re.IGNORECASE,
 )
+# As in an example, or in code that is commented out: `placeholder: user.name,` and `placeholder: "Name"`.
+_PROPERTY = re.compile(r"""placeholder: *(["'`].*|\w+[.(\[]\w.*|.*[,;{(]|string)$""")
 _MAX_LENGTH = 400
 
 
@@ -50,11 +52,11 @@ def _admits(text: str) -> bool:
 
 
 def _names_a_value(remark: Remark, version: Version, line: int) -> bool:
-    """Whether "placeholder" is said of an argument that nothing reads, or is a heading, as in a form."""
+    """Whether "placeholder" is said of an argument that nothing reads, or is a form's heading or property."""
     content = remark.content.lower()
     if not content.startswith("placeholder"):
         return False
-    if remark.code_before.endswith((",", "{")):
+    if remark.code_before.endswith((",", "{")) or _PROPERTY.match(content):
         return True
     if content != "placeholder" or remark.code_before:
         return False

@@ -186,6 +186,11 @@ ROWS = {
     "an idea for later": added(PLACEHOLDER, "low", replaced(FAKE, "would ask the bank", "could cache")),
     "a value called a placeholder": added(PLACEHOLDER, "medium", plain("return order.id  # Placeholder")),
     "a heading called placeholder": added(PLACEHOLDER, None, plain("# Placeholder\nshow(order.hint)")),
+    "a placeholder with a reason": added(
+        PLACEHOLDER, "medium", plain("# Placeholder: no bank\nreturn order")
+    ),
+    "a property in an example": added(PLACEHOLDER, None, plain("# placeholder: user.name,\nshow(order)")),
+    "a property, commented out": added(PLACEHOLDER, None, plain('# placeholder: "Name"\nshow(order)')),
     "in a module named for null": added(PLACEHOLDER, "medium", FAKE, "null_handling"),
     "in a module named for a mock": added(PLACEHOLDER, "medium", STUB, "mock_exam"),
     "a test double": added(PLACEHOLDER, None, replaced(STUB, "place_order", "mock_exam")),
