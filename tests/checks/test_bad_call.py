@@ -73,6 +73,11 @@ QUIET = {
     "unpacked": ({}, calling("tax(1, 2, *rest), Line(**rest)")),
     "wrong type alone": ({}, calling("Line(1, 'a')")),
     "a subclass takes it": ({}, calling("cart.add(1, count=2)", BIG)),
+    # As `GzipFile.flush` does.
+    "a subclass in a library takes it": (
+        {},
+        calling("cast(io.IOBase, rest).flush(1)", "import io\nfrom typing import cast\n"),
+    ),
     "one of a union takes it": ({}, calling("(cart if rest else set()).add(item=1)")),
     "a decorator may supply it": (
         prices("def tax", "def inject[F](f: F) -> F: ...\n@inject\ndef tax"),

@@ -92,7 +92,10 @@ def _origin_if_fixed(callee: str, call: ast.Call, site: Site) -> Origin | None:
     if any(map(classes.has_unknown_decorator, definitions)):
         return None
     is_own = bool(classes.classes_named(owner, project)) if owner else bool(definitions)
-    return "project" if is_own else "unknown"
+    if is_own:
+        return "project"
+    # An object of a library's private class is of some subclass, whose method may take more.
+    return None if owner.startswith("_") else "unknown"
 
 
 def _origin_of_overridden(function: str, owner: str, site: Site) -> Origin | None:
