@@ -83,6 +83,17 @@ QUIET = {
         prices("def tax", "def inject[F](f: F) -> F: ...\n@inject\ndef tax"),
         calling("tax()"),
     ),
+    "a library's dataclass": (
+        prices("from dataclasses", "from pydantic.dataclasses"),
+        calling("Line(name='a', count=1)"),
+    ),
+    "a library's dataclass with a base": (
+        {},
+        calling(
+            "Bag(size=1)",
+            "import pydantic\n@pydantic.dataclasses.dataclass\nclass Bag(Cart):\n    size: int\n",
+        ),
+    ),
     "replaced": ({}, calling("cart.add = print\n    Cart(1).add(1, 2)")),
     "raises": ({}, calling("with pytest.raises(TypeError):\n        tax()", "import pytest\n")),
     "passed on": ({}, calling("job = fetch()\n    asyncio.create_task(job)", "import asyncio\n")),
