@@ -123,7 +123,7 @@ def _may_be_reused(request: Request) -> bool:
 def _circumstances(request: Request) -> list[object] | None:
     """List all that decides a review, apart from the extra runs. None means that we cannot."""
     change = request.change
-    environment = _describe_environment(request)
+    environment = describe_environment(request)
     if environment is None:
         return None
     return [
@@ -137,7 +137,8 @@ def _circumstances(request: Request) -> list[object] | None:
     ]
 
 
-def _describe_environment(request: Request) -> str | None:
+def describe_environment(request: Request) -> str | None:
+    """Describe what decides the test runs, besides the commits. None means that we cannot."""
     if request.plan is None:
         return "no tests"
 

@@ -29,6 +29,7 @@ test_timeout = click.option(
     type=click.FloatRange(0, min_open=True),
     help="How long the tests may take. Default: 900.",
 )
+fresh = click.option("--fresh", is_flag=True, help="Run everything anew, and reuse no earlier result.")
 no_history = click.option("--no-history", is_flag=True, help="Leave the history baseline out.")
 
 

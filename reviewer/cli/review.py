@@ -58,7 +58,7 @@ if TYPE_CHECKING:
     help="A Cobertura or LCOV report of the head commit to read, or a glob of them.",
 )
 @click.option("--no-tests", is_flag=True, help="Run no tests, and so none of the change's code.")
-@click.option("--fresh", is_flag=True, help="Run everything anew, and reuse no earlier result.")
+@options.fresh
 @options.test_timeout
 @click.option(
     "--baseline",

@@ -31,6 +31,7 @@ from reviewer.triage.branches import EVERY_BRANCH, triage_branches
 @options.formats("html")
 @options.output
 @click.option("--run-tests", is_flag=True, help="Run each change's tests, and so its code, with your rights.")
+@options.fresh
 @options.python
 @click.option(
     "--baseline",
@@ -47,6 +48,7 @@ def command(
     output_format: str,
     output: Path | None,
     run_tests: bool,
+    fresh: bool,
     python: str | None,
     baseline: Path | None,
     no_history: bool,
@@ -75,7 +77,7 @@ def command(
         benchmark = find_benchmark(origin, settings, baseline, required=True)
         history = None if no_history else SharedHistory(repository, tip, settings)
         plan = TestPlan(python=python) if run_tests else None
-        return Batch(repository, tip, settings, history, plan, progress, benchmark)
+        return Batch(repository, tip, settings, history, plan, progress, benchmark, fresh)
 
     def show(triage: Triage, batch: Batch) -> None:
         if output_format == "html":

@@ -1,17 +1,20 @@
 """Reviewing many changes of one repository, where one that breaks costs only its own row."""
 
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
-from reviewer import cores, pipeline
+from msgspec.structs import replace
+
+from reviewer import cores, pipeline, reuse
 from reviewer.baseline.benchmark_file import BenchmarkFile
 from reviewer.baseline.shared import SharedHistory
 from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
-from reviewer.git.cache import Store, entry_name
+from reviewer.git.cache import MAX_RESULT_SECONDS, Store, entry_name, result_name
 from reviewer.git.change import Change
 from reviewer.git.history import first_commit, read_commit
 from reviewer.git.merging import MergeState, try_merge
@@ -76,16 +79,22 @@ class Batch:
     plan: TestPlan | None
     progress: Progress
     benchmark: BenchmarkFile | None = None
+    # Whether to review every head anew.
+    fresh: bool = False
 
     def examine(self, heads: Sequence[Head]) -> dict[str, Examined | Failure]:
         """Give each head's name its result. Only heads that moved since the last run are reviewed."""
-        memory = Store(self.repository, _FOLDER, Examined, _MAX_ENTRIES)
-        circumstances = [self.settings, self._describe_environment()]
+        self._check_python()
         results: dict[str, Examined | Failure] = {}
-        earlier = {head.name: memory.recall(entry_name(circumstances, head.key)) for head in heads}
+        entries: dict[str, str | None] = {}
+        earlier: dict[str, Examined | None] = {}
         changes = {}
         for head in heads:
-            known = earlier[head.name]
+            entry = guarded(partial(self._entry_for, head))
+            # The review itself will meet that failure, and report it.
+            entries[head.name] = None if isinstance(entry, Failure) else entry
+            known = self._recall(entries[head.name])
+            earlier[head.name] = known
             if known and known.surroundings == self._surroundings(head) and not known.merge_problem:
                 results[head.name] = known
                 continue
@@ -102,11 +111,12 @@ class Batch:
         def keep(head: Head, result: Examined | Failure) -> None:
             results[head.name] = result
             self.progress("Reviewing changes", len(results), len(heads))
-            if isinstance(result, Failure):
+            entry = entries[head.name]
+            if entry is None or isinstance(result, Failure):
                 return
             # A run that confirmed nothing is worth another try.
             if self.plan is None or result.review.tests.status != "unconfirmed":
-                memory.remember(entry_name(circumstances, head.key), result)
+                self._memory.remember(entry, result)
 
         self.progress("Reviewing changes", len(results), len(heads))
         # Two runs of a project's tests may want one port or database.
@@ -118,6 +128,42 @@ class Batch:
         cores.spread(work, in_order, [weight] * len(in_order), keep)
         return results
 
+    def _check_python(self) -> None:
+        """A wrong --python is one error, and not one in each row."""
+        if self.plan is None or self.plan.python is None:
+            return
+
+        from reviewer.runners.environment import for_tests
+        from reviewer.runners.python.interpreter import interpreter_for
+
+        base = read_change(self.repository, self.tip, self.tip)
+        interpreter_for(base, ".", self.plan.python, for_tests(os.environ))
+
+    @property
+    def _memory(self) -> Store[Examined]:
+        return Store(self.repository, _FOLDER, Examined, _MAX_ENTRIES)
+
+    def _entry_for(self, head: Head) -> str | None:
+        """Name a head's result by all that decides it. None means that we cannot."""
+        if self.plan is None:
+            return entry_name(self.settings, head.key)
+        change = find_change(self.repository, head.base, head.commit)
+        environment = reuse.describe_environment(self._request(head, change, self.plan))
+        if environment is None:
+            return None
+        return result_name(change, self.settings, head.key, environment)
+
+    def _recall(self, entry: str | None) -> Examined | None:
+        if entry is None or self.fresh:
+            return None
+        known = self._memory.recall(entry)
+        if known is None or known.tested_at is None:
+            return known
+        # The file's own time would not do: it is written again whenever the base moves.
+        if abs(time.time() - known.tested_at) > MAX_RESULT_SECONDS:
+            return None
+        return replace(known, reuses_tests=True)
+
     def _examine(self, head: Head, change: Change, earlier: Examined | None) -> Examined:
         merge = MergeState()
         merge_problem = None
@@ -127,7 +173,14 @@ class Batch:
             merge_problem = str(error)
 
         request = self._request(head, change, None if merge.merged else self.plan)
-        review = _still_valid(earlier, merge, request) or pipeline.review(request)
+        review = _still_valid(earlier, merge, request)
+        reuses_tests = False
+        if earlier and review:
+            tested_at = earlier.tested_at
+            reuses_tests = earlier.reuses_tests
+        else:
+            tested_at = time.time() if request.plan else None
+            review = pipeline.review(request)
         first = first_commit(change) or read_commit(self.repository, change.head_commit)
         return Examined(
             review=review,
@@ -137,6 +190,8 @@ class Batch:
             title=first.title,
             time=first.time,
             surroundings=self._surroundings(head),
+            tested_at=tested_at,
+            reuses_tests=reuses_tests,
         )
 
     def _request(self, head: Head, change: Change, plan: TestPlan | None) -> Request:
@@ -165,19 +220,6 @@ class Batch:
     @cached_property
     def _baselines(self) -> str:
         return digest([self.tip if self.history else "", ascii(self.benchmark)]).hex()
-
-    def _describe_environment(self) -> str | None:
-        """Describe what decides a test run, besides the commits."""
-        if self.plan is None:
-            return None
-
-        from reviewer.runners.environment import for_tests
-        from reviewer.runners.installed import describe_installed
-        from reviewer.runners.python.interpreter import interpreter_for
-
-        base = read_change(self.repository, self.tip, self.tip)
-        interpreter = interpreter_for(base, ".", self.plan.python, for_tests(os.environ))
-        return describe_installed(self.repository, interpreter)
 
 
 def _still_valid(earlier: Examined | None, merge: MergeState, request: Request) -> Review | None:

@@ -18,3 +18,6 @@ class Examined(msgspec.Struct, frozen=True, kw_only=True):
     time: int
     # A digest of what can change while the head stays, such as the base's tip.
     surroundings: bytes
+    # When we ran its tests, if we did, and whether that was in an earlier triage.
+    tested_at: float | None
+    reuses_tests: bool

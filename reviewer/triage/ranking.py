@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from reviewer.model.triage import Triage, TriagedChange
-from reviewer.prose import code, listing
+from reviewer.prose import code, count, listing
 from reviewer.report.triage_rows import ranked, row_of
 from reviewer.triage.batch import Failure
 from reviewer.triage.examined import Examined
@@ -38,17 +38,25 @@ def triage_of(
     rows: Sequence[TriagedChange], results: Mapping[str, Examined | Failure], notes: Sequence[str] = ()
 ) -> Triage:
     edits = {}
+    reused = 0
     not_merged = defaultdict(list)
     for row in rows:
         result = results[row.name]
         if isinstance(result, Failure):
             continue
         edits[row.name] = result.edits
+        if result.reuses_tests:
+            reused += 1
         if result.merge_problem:
             not_merged[result.merge_problem].append(code(row.name))
     similar = find_similar(edits)
     rows = [replace(row, similar_to=tuple(similar.get(row.name, ()))) for row in rows]
     notes = list(notes)
+    if reused:
+        notes.append(
+            f"The test results of {count(reused, 'change')} are reused from an earlier triage. "
+            "--fresh runs them anew."
+        )
     for problem, names in not_merged.items():
         notes.append(f"No merge was tried for {listing(names)}, so a mark may be missing. {problem}")
     return Triage(changes=ranked(rows), notes=tuple(notes))

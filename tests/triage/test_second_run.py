@@ -2,11 +2,13 @@
 
 import shutil
 import sys
+import time
 
 import pytest
 
 from reviewer import pipeline
 
+WITH_TESTS = ("--run-tests", "--python", sys.executable)
 TEST = "import calc\n\n\ndef test_value():\n    assert calc.VALUE == 1\n"
 
 
@@ -66,11 +68,44 @@ def test_other_settings_or_flags_are_not_answered_from_memory(project, run):
 
 
 def test_tests_are_run_once_for_each_head(run):
-    flags = ("--run-tests", "--python", sys.executable)
     run()
-    first, _ = run(*flags)
+    first, _ = run(*WITH_TESTS)
     assert [row["tests"] for row in first["changes"]] == ["passed", "failed"]
-    assert run(*flags) == (first, [])
+    assert first["notes"] == []
+    second, reviewed = run(*WITH_TESTS)
+    assert (second["changes"], reviewed) == (first["changes"], [])
+    assert "The test results of 2 changes are reused" in second["notes"][0]
+    third, reviewed = run(*WITH_TESTS, "--fresh")
+    assert (third["notes"], reviewed) == ([], ["one", "two"])
+
+
+def test_tests_run_again_with_another_variable_or_copied_file(project, monkeypatch):
+    test = "import os\n\ndef test_mode():\n    assert open('mode').read() == os.environ['MODE']\n"
+    project.branch("mode", "main")
+    project.commit({"test_mode.py": test, ".gitignore": "mode\n", "reviewer.toml": 'copy = ["mode"]\n'})
+
+    def status():
+        return project.json("triage", "mode", *WITH_TESTS)["changes"][0]["tests"]
+
+    project.write({"mode": "on"})
+    monkeypatch.setenv("MODE", "on")
+    assert status() == "passed"
+    monkeypatch.setenv("MODE", "off")
+    assert status() == "failed"
+    project.write({"mode": "off"})
+    assert status() == "passed"
+
+
+def test_a_moving_base_does_not_keep_test_results_beyond_a_day(project, run, monkeypatch):
+    run(*WITH_TESTS)
+    now = time.time
+    monkeypatch.setattr(time, "time", lambda: now() + 20 * 3600)
+    project.commit({"other.py": "c = 1\n"})
+    report, reviewed = run(*WITH_TESTS)
+    assert reviewed == []
+    assert "are reused" in report["notes"][0]
+    monkeypatch.setattr(time, "time", lambda: now() + 25 * 3600)
+    assert run(*WITH_TESTS)[1] == ["one", "two"]
 
 
 def test_a_damaged_entry_costs_only_its_review(project, run):
