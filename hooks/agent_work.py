@@ -9,6 +9,7 @@ from hooks.problems import Problem, problems_in
 from reviewer import pipeline
 from reviewer.gate.plan import TestPlan
 from reviewer.git.change import Change
+from reviewer.git.reflog import commits_made_since
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_default_branch
 from reviewer.git.uncommitted import Work
@@ -68,13 +69,27 @@ class AgentWork:
 
 
 def _change_since(start: Start | None, repository: Repository, work: Work) -> Change:
-    if start and _goes_on_from(start, repository, work):
+    base = _base_for(start, repository, work)
+    if start and _goes_on_from(start, repository, work, base):
         change = read_change(repository, start.commit, work.commit)
         return replace(change, uncommitted="working-copy", too_large=tuple(work.too_large))
-    return change_with_work(repository, None, work, "working-copy")
+    return change_with_work(repository, base, work, "working-copy")
 
 
-def _goes_on_from(start: Start, repository: Repository, work: Work) -> bool:
+def _base_for(start: Start | None, repository: Repository, work: Work) -> str | None:
+    """Return the default branch, or its last commit before the agent's own, if those have reached it."""
+    default = find_default_branch(repository)
+    if default is None or start is None or start.moves is None:
+        return default
+    own = commits_made_since(repository, start.moves)
+    shared = repository.ask("merge-base", default, work.commit)
+    if shared is None or shared not in own:
+        return default
+    latest = repository.git("rev-list", "--topo-order", f"--max-count={len(own) + 1}", shared).split()
+    return next((commit for commit in latest if commit not in own), default)
+
+
+def _goes_on_from(start: Start, repository: Repository, work: Work, base: str | None) -> bool:
     """After a switch of branch or a pull, what differs from the start is not all the agent's."""
     if repository.find_commit(start.commit) is None:
         return False
@@ -82,8 +97,7 @@ def _goes_on_from(start: Start, repository: Repository, work: Work) -> bool:
         return True
     if not repository.is_ancestor(start.head, work.commit):
         return False
-    default = find_default_branch(repository)
-    if default is None or default == repository.ask("symbolic-ref", "HEAD"):
+    if base is None or find_default_branch(repository) == repository.ask("symbolic-ref", "HEAD"):
         return True
-    fork = repository.ask("merge-base", default, work.commit)
-    return fork is None or repository.is_ancestor(fork, start.head)
+    shared = repository.ask("merge-base", base, work.commit)
+    return shared is None or repository.is_ancestor(shared, start.head)

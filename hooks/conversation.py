@@ -20,6 +20,8 @@ class Start(Struct, frozen=True):
     commit: str
     tree: str
     head: str | None
+    # The length of HEAD's reflog. Commits that it lists later are the agent's.
+    moves: int | None = None
 
 
 class Conversation(Struct):

@@ -10,6 +10,7 @@ from hooks.clock import OutOfTime
 from hooks.conversation import Conversation, Memory, Start
 from hooks.faults import explain
 from reviewer.errors import ReviewerError
+from reviewer.git.reflog import count_moves
 from reviewer.git.repository import Repository
 from reviewer.git.uncommitted import Work, record_work
 from reviewer.prose import code
@@ -60,7 +61,7 @@ def _read_event(given: bytes) -> Event:
 
 def _begin(repository: Repository, agent: Agent) -> Conversation:
     work = record_work(repository, "working-copy")
-    start = Start(work.commit, work.tree, work.head)
+    start = Start(work.commit, work.tree, work.head, count_moves(repository))
     return Conversation(start=start, hook=stop_hook_of(repository, agent), finished_tree=work.tree)
 
 

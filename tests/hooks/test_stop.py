@@ -132,6 +132,26 @@ def test_what_a_merge_of_the_default_branch_brings_in_is_not_its_own(fresh):
     assert fresh.stop({}) == {}
 
 
+@pytest.mark.parametrize("pull", [None, "--rebase", "--no-rebase"])
+def test_what_it_pushed_to_the_default_branch_is_still_its_own(fresh, tmp_path, pull):
+    fresh.commit({})
+    fresh.git("clone", "-q", "--bare", ".", str(tmp_path / "remote"))
+    fresh.git("remote", "add", "origin", str(tmp_path / "remote"))
+    if pull:
+        fresh.commit({"theirs.py": "x = missing\n"})
+        fresh.git("push", "-q", "origin", "main")
+        fresh.git("reset", "-q", "--hard", "HEAD~")
+    fresh.event("start")
+    fresh.write({"calc.py": BROKEN})
+    fresh.git("commit", "-q", "-a", "-m", "Triple")
+    if pull:
+        fresh.git("pull", "-q", "--no-edit", pull, "origin", "main")
+    fresh.git("push", "-q", "origin", "main")
+    reason = fresh.stop({})["reason"]
+    assert "test_calc.py::test_double" in reason
+    assert "theirs.py" not in reason
+
+
 def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
     fresh.commit(
         {"test_x.py": "import time\ndef test_slow(): time.sleep(3600)\n", "reviewer.toml": "hook_timeout = 8"}
