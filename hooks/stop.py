@@ -1,5 +1,6 @@
 """Answering a coding agent that is about to stop. Whatever goes wrong here, it may stop."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -27,7 +28,7 @@ def answer(agent: Agent, moment: Moment, given: bytes) -> Answer:
         # The user cancelled the turn, or the model failed.
         if event.status != "completed":
             return Answer()
-        repository = Repository.open(event.folder)
+        repository = _repository_of(agent, event)
         memory = Memory(repository, agent.name, event.conversation)
         conversation = memory.recall()
         if moment == "start":
@@ -57,6 +58,24 @@ def _read_event(given: bytes) -> Event:
             f"The agent's JSON cannot be read: {code(str(error))}. "
             "By hand, run `reviewer review --uncommitted`."
         ) from None
+
+
+def _repository_of(agent: Agent, event: Event) -> Repository:
+    """The agent's folder follows its `cd`, perhaps into a submodule or a clone inside the project."""
+    found = Repository.open(event.folder)
+    if found.work_tree is None or Memory(found, agent.name, event.conversation).recall():
+        return found
+    for folder in found.work_tree.parents:
+        with suppress(ReviewerError, OSError):
+            if not (folder / ".git").exists():
+                continue
+            outer = Repository.open(folder)
+            # A linked worktree inside the project is where the work itself has moved.
+            if outer.common_dir == found.common_dir:
+                break
+            if Memory(outer, agent.name, event.conversation).recall():
+                return outer
+    return found
 
 
 def _begin(repository: Repository, agent: Agent) -> Conversation:

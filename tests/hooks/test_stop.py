@@ -152,6 +152,19 @@ def test_what_it_pushed_to_the_default_branch_is_still_its_own(fresh, tmp_path, 
     assert "theirs.py" not in reason
 
 
+def test_it_is_checked_after_a_cd_into_another_repository_inside_the_project(desk):
+    inner = Desk.create(desk.path / "library")
+    inner.commit({"notes.txt": "Words."})
+    desk.write({"calc.py": BROKEN})
+    assert "test_calc.py::test_double" in desk.event("stop", cwd=str(inner.path))["reason"]
+
+
+def test_a_worktree_inside_the_project_is_checked_itself(desk):
+    desk.git("worktree", "add", "-q", "-b", "task", "trees/task")
+    desk.write({"trees/task/calc.py": BROKEN})
+    assert "test_calc.py::test_double" in desk.event("stop", cwd=str(desk.path / "trees/task"))["reason"]
+
+
 def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
     fresh.commit(
         {"test_x.py": "import time\ndef test_slow(): time.sleep(3600)\n", "reviewer.toml": "hook_timeout = 8"}
