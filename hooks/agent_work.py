@@ -7,6 +7,7 @@ from hooks.clock import Clock, until
 from hooks.conversation import Conversation, Start
 from hooks.problems import Problem, problems_in
 from reviewer import pipeline
+from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
 from reviewer.git.change import Change
 from reviewer.git.reflog import commits_made_since
@@ -16,7 +17,7 @@ from reviewer.git.uncommitted import Work
 from reviewer.measurement.changes import change_with_work, read_change
 from reviewer.model.results import Review
 from reviewer.request import Request, untested_if_prose
-from reviewer.settings import read_settings
+from reviewer.settings import Settings, read_settings
 
 # For starting up and for cleaning up, within the agent's own limit.
 _MARGIN_SECONDS = 30
@@ -27,7 +28,7 @@ class AgentWork:
         self._conversation = conversation
         change = _change_since(conversation.start, repository, work)
         # The agent's own edit to the settings has no effect, and is a finding.
-        self._request = Request(change, read_settings(change.base), known_members=conversation.sent)
+        self._request = Request(change, _settings_before(change), known_members=conversation.sent)
         self.seconds = min(self._request.settings.hook_timeout, MAX_SECONDS - _MARGIN_SECONDS)
         self._clock = Clock(self.seconds)
 
@@ -66,6 +67,17 @@ class AgentWork:
         places = {problem.place for problem in known}
         found = problems_in(pipeline.review(replace(self._request, change=since)))
         return [each for each in found if each.check == "test-skipped" and each.place not in places]
+
+
+def _settings_before(change: Change) -> Settings:
+    try:
+        return read_settings(change.base)
+    except ReviewerError as error:
+        # The working copy's file may be right by now, and the error would then make no sense.
+        raise ReviewerError(
+            f"{error} The hook reads the settings from before the agent's work, "
+            "so start a new conversation once they are mended."
+        ) from None
 
 
 def _change_since(start: Start | None, repository: Repository, work: Work) -> Change:

@@ -177,6 +177,15 @@ def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
     assert fresh.stop({}) == {}
 
 
+def test_settings_that_were_bad_at_the_start_call_for_a_new_conversation(fresh):
+    fresh.commit({"reviewer.toml": 'fail_on = "nevr"'})
+    fresh.event("start")
+    assert "start a new conversation" in fresh.stop({"reviewer.toml": 'fail_on = "never"'})["systemMessage"]
+    fresh.event("start", session_id="two")
+    fresh.write({"calc.py": BROKEN})
+    assert "test_calc.py::test_double" in fresh.event("stop", session_id="two")["reason"]
+
+
 def test_its_own_settings_have_no_effect_and_are_reported(desk):
     reason = desk.stop({"reviewer.toml": '[checks]\nundefined-name = "off"\n', "m.py": "x = missing\n"})[
         "reason"
