@@ -201,6 +201,9 @@ def _remedy_for(unknown: str, known: Sequence[str]) -> str:
 
     if unknown in ("tool", "reviewer"):
         return "Put the keys at the top level, with no table header."
+    # In TOML, a key that is added at the end of the file belongs to the last table.
+    if unknown in Settings.__struct_fields__:
+        return "It is a setting of its own, so move it above this table's header."
     if close := get_close_matches(unknown, known, n=1):
         return f"Did you mean `{close[0]}`?"
     return f"Remove it, or use one of: {', '.join(known)}."

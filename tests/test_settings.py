@@ -35,6 +35,8 @@ def test_settings_are_read_as_people_save_them(read, files):
     [
         (b"test_timeot = 5", "Unknown setting `test_timeot` in reviewer.toml. Did you mean `test_timeout`?"),
         (b"[tool.reviewer]\nonly_ai = true", "Put the keys at the top level"),
+        (b'[checks]\napi-removed = "off"\nfail_on = "never"', "move it above this table's header"),
+        (b"[roles]\ntest_timeout = 5", "move it above this table's header"),
         (b'checks.error_swallowed = "off"', "Did you mean `error-swallowed`?"),
         (b"checks.api-removed = false", 'Each check takes "off"'),
         (b'roles.tests = ["x"]', "Unknown role `tests` in reviewer.toml. Did you mean `test`?"),
