@@ -7,15 +7,17 @@ from hooks.clock import Clock, until
 from hooks.conversation import Conversation, Start
 from hooks.problems import Problem, problems_in
 from reviewer import pipeline
+from reviewer.errors import ReviewerError
 from reviewer.gate.plan import TestPlan
 from reviewer.git.change import Change
+from reviewer.git.reflog import commits_made_since
 from reviewer.git.repository import Repository
 from reviewer.git.revisions import find_default_branch
 from reviewer.git.uncommitted import Work
 from reviewer.measurement.changes import change_with_work, read_change
 from reviewer.model.results import Review
 from reviewer.request import Request, untested_if_prose
-from reviewer.settings import read_settings
+from reviewer.settings import Settings, read_settings
 
 # For starting up and for cleaning up, within the agent's own limit.
 _MARGIN_SECONDS = 30
@@ -26,7 +28,7 @@ class AgentWork:
         self._conversation = conversation
         change = _change_since(conversation.start, repository, work)
         # The agent's own edit to the settings has no effect, and is a finding.
-        self._request = Request(change, read_settings(change.base), known_members=conversation.sent)
+        self._request = Request(change, _settings_before(change), known_members=conversation.sent)
         self.seconds = min(self._request.settings.hook_timeout, MAX_SECONDS - _MARGIN_SECONDS)
         self._clock = Clock(self.seconds)
 
@@ -67,14 +69,39 @@ class AgentWork:
         return [each for each in found if each.check == "test-skipped" and each.place not in places]
 
 
+def _settings_before(change: Change) -> Settings:
+    try:
+        return read_settings(change.base)
+    except ReviewerError as error:
+        # The working copy's file may be right by now, and the error would then make no sense.
+        raise ReviewerError(
+            f"{error} The hook reads the settings from before the agent's work, "
+            "so start a new conversation once they are mended."
+        ) from None
+
+
 def _change_since(start: Start | None, repository: Repository, work: Work) -> Change:
-    if start and _goes_on_from(start, repository, work):
+    base = _base_for(start, repository, work)
+    if start and _goes_on_from(start, repository, work, base):
         change = read_change(repository, start.commit, work.commit)
         return replace(change, uncommitted="working-copy", too_large=tuple(work.too_large))
-    return change_with_work(repository, None, work, "working-copy")
+    return change_with_work(repository, base, work, "working-copy")
 
 
-def _goes_on_from(start: Start, repository: Repository, work: Work) -> bool:
+def _base_for(start: Start | None, repository: Repository, work: Work) -> str | None:
+    """Return the default branch, or its last commit before the agent's own, if those have reached it."""
+    default = find_default_branch(repository)
+    if default is None or start is None or start.moves is None:
+        return default
+    own = commits_made_since(repository, start.moves)
+    shared = repository.ask("merge-base", default, work.commit)
+    if shared is None or shared not in own:
+        return default
+    latest = repository.git("rev-list", "--topo-order", f"--max-count={len(own) + 1}", shared).split()
+    return next((commit for commit in latest if commit not in own), default)
+
+
+def _goes_on_from(start: Start, repository: Repository, work: Work, base: str | None) -> bool:
     """After a switch of branch or a pull, what differs from the start is not all the agent's."""
     if repository.find_commit(start.commit) is None:
         return False
@@ -82,8 +109,7 @@ def _goes_on_from(start: Start, repository: Repository, work: Work) -> bool:
         return True
     if not repository.is_ancestor(start.head, work.commit):
         return False
-    default = find_default_branch(repository)
-    if default is None or default == repository.ask("symbolic-ref", "HEAD"):
+    if base is None or find_default_branch(repository) == repository.ask("symbolic-ref", "HEAD"):
         return True
-    fork = repository.ask("merge-base", default, work.commit)
-    return fork is None or repository.is_ancestor(fork, start.head)
+    shared = repository.ask("merge-base", base, work.commit)
+    return shared is None or repository.is_ancestor(shared, start.head)

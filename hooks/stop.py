@@ -1,5 +1,6 @@
 """Answering a coding agent that is about to stop. Whatever goes wrong here, it may stop."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -10,6 +11,7 @@ from hooks.clock import OutOfTime
 from hooks.conversation import Conversation, Memory, Start
 from hooks.faults import explain
 from reviewer.errors import ReviewerError
+from reviewer.git.reflog import count_moves
 from reviewer.git.repository import Repository
 from reviewer.git.uncommitted import Work, record_work
 from reviewer.prose import code
@@ -26,7 +28,7 @@ def answer(agent: Agent, moment: Moment, given: bytes) -> Answer:
         # The user cancelled the turn, or the model failed.
         if event.status != "completed":
             return Answer()
-        repository = Repository.open(event.folder)
+        repository = _repository_of(agent, event)
         memory = Memory(repository, agent.name, event.conversation)
         conversation = memory.recall()
         if moment == "start":
@@ -58,9 +60,27 @@ def _read_event(given: bytes) -> Event:
         ) from None
 
 
+def _repository_of(agent: Agent, event: Event) -> Repository:
+    """The agent's folder follows its `cd`, perhaps into a submodule or a clone inside the project."""
+    found = Repository.open(event.folder)
+    if found.work_tree is None or Memory(found, agent.name, event.conversation).recall():
+        return found
+    for folder in found.work_tree.parents:
+        with suppress(ReviewerError, OSError):
+            if not (folder / ".git").exists():
+                continue
+            outer = Repository.open(folder)
+            # A linked worktree inside the project is where the work itself has moved.
+            if outer.common_dir == found.common_dir:
+                break
+            if Memory(outer, agent.name, event.conversation).recall():
+                return outer
+    return found
+
+
 def _begin(repository: Repository, agent: Agent) -> Conversation:
     work = record_work(repository, "working-copy")
-    start = Start(work.commit, work.tree, work.head)
+    start = Start(work.commit, work.tree, work.head, count_moves(repository))
     return Conversation(start=start, hook=stop_hook_of(repository, agent), finished_tree=work.tree)
 
 

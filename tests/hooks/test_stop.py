@@ -132,6 +132,39 @@ def test_what_a_merge_of_the_default_branch_brings_in_is_not_its_own(fresh):
     assert fresh.stop({}) == {}
 
 
+@pytest.mark.parametrize("pull", [None, "--rebase", "--no-rebase"])
+def test_what_it_pushed_to_the_default_branch_is_still_its_own(fresh, tmp_path, pull):
+    fresh.commit({})
+    fresh.git("clone", "-q", "--bare", ".", str(tmp_path / "remote"))
+    fresh.git("remote", "add", "origin", str(tmp_path / "remote"))
+    if pull:
+        fresh.commit({"theirs.py": "x = missing\n"})
+        fresh.git("push", "-q", "origin", "main")
+        fresh.git("reset", "-q", "--hard", "HEAD~")
+    fresh.event("start")
+    fresh.write({"calc.py": BROKEN})
+    fresh.git("commit", "-q", "-a", "-m", "Triple")
+    if pull:
+        fresh.git("pull", "-q", "--no-edit", pull, "origin", "main")
+    fresh.git("push", "-q", "origin", "main")
+    reason = fresh.stop({})["reason"]
+    assert "test_calc.py::test_double" in reason
+    assert "theirs.py" not in reason
+
+
+def test_it_is_checked_after_a_cd_into_another_repository_inside_the_project(desk):
+    inner = Desk.create(desk.path / "library")
+    inner.commit({"notes.txt": "Words."})
+    desk.write({"calc.py": BROKEN})
+    assert "test_calc.py::test_double" in desk.event("stop", cwd=str(inner.path))["reason"]
+
+
+def test_a_worktree_inside_the_project_is_checked_itself(desk):
+    desk.git("worktree", "add", "-q", "-b", "task", "trees/task")
+    desk.write({"trees/task/calc.py": BROKEN})
+    assert "test_calc.py::test_double" in desk.event("stop", cwd=str(desk.path / "trees/task"))["reason"]
+
+
 def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
     fresh.commit(
         {"test_x.py": "import time\ndef test_slow(): time.sleep(3600)\n", "reviewer.toml": "hook_timeout = 8"}
@@ -142,6 +175,15 @@ def test_a_long_suite_ends_at_the_limit_and_does_not_run_again(fresh):
     assert list(answer) == ["systemMessage"]
     assert "unconfirmed" in answer["systemMessage"]
     assert fresh.stop({}) == {}
+
+
+def test_settings_that_were_bad_at_the_start_call_for_a_new_conversation(fresh):
+    fresh.commit({"reviewer.toml": 'fail_on = "nevr"'})
+    fresh.event("start")
+    assert "start a new conversation" in fresh.stop({"reviewer.toml": 'fail_on = "never"'})["systemMessage"]
+    fresh.event("start", session_id="two")
+    fresh.write({"calc.py": BROKEN})
+    assert "test_calc.py::test_double" in fresh.event("stop", session_id="two")["reason"]
 
 
 def test_its_own_settings_have_no_effect_and_are_reported(desk):
