@@ -94,6 +94,12 @@ QUIET = {
             "import pydantic\n@pydantic.dataclasses.dataclass\nclass Bag(Cart):\n    size: int\n",
         ),
     ),
+    "an own __new__ over a built-in __init__": (
+        {},
+        calling(
+            "Errors('a', rest, 1)", "class Errors(ExceptionGroup):\n    def __new__(cls, a, b, c): ...\n"
+        ),
+    ),
     "replaced": ({}, calling("cart.add = print\n    Cart(1).add(1, 2)")),
     "raises": ({}, calling("with pytest.raises(TypeError):\n        tax()", "import pytest\n")),
     "passed on": ({}, calling("job = fetch()\n    asyncio.create_task(job)", "import asyncio\n")),

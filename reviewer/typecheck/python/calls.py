@@ -123,12 +123,12 @@ def _origin_of_constructor(called: str, owner: str, site: Site) -> Origin | None
     for node in classes.with_ancestors(definitions, project):
         if classes.has_unknown_decorator(node):
             return None
-        # ty names an inherited constructor if it cannot see the decorator that writes this one.
-        if node.decorator_list and owner not in ("", node.name):
-            return None
         methods = [method for method in node.body if isinstance(method, ast.FunctionDef)]
         constructors = [method for method in methods if method.name in _CONSTRUCTORS]
         if any(map(classes.has_unknown_decorator, constructors)):
+            return None
+        # ty names an inherited constructor, though this class has its own or a decorator may write one.
+        if (constructors or node.decorator_list) and owner not in ("", node.name):
             return None
         if constructors and node.name == owner and not node.keywords:
             return "project"
