@@ -139,7 +139,9 @@ def _lost_steps(pair: Pair) -> bool:
 
 
 def _is_implied(old: Assertion, test: Test) -> bool:
-    """Whether the assertions that remain make this one needless."""
+    """Whether what remains of the test makes this assertion needless."""
+    if old.restates_error and not test.catches_errors:
+        return True
     demand = old.demand
     only_narrows = demand.relation in ("exists", "has type", "is true") and not demand.is_negated
     if only_narrows and any(looks_into(other, demand.subject) for other in test.assertions):

@@ -92,6 +92,8 @@ class Assertion(Struct, frozen=True, kw_only=True):
     guard: Guard | None = None
     # The function whose success is all that it demands, where errors are values that each caller checks.
     checked_call: str = ""
+    # All it does is fail the test for an error that the test has caught.
+    restates_error: bool = False
 
     @property
     def is_exact(self) -> bool:
@@ -176,6 +178,10 @@ class Test(Protocol):
     @property
     def raised_failures(self) -> int:
         """How many of its statements fail it by raising an error, in place of an assertion."""
+
+    @property
+    def catches_errors(self) -> bool:
+        """Whether it has a handler, so that an error in it may not fail it."""
 
     @property
     def steps(self) -> Counter[str]:

@@ -1,7 +1,10 @@
 import pytest
 
 BOTH = "assert r.code == 200; assert r.body == 'hello'"
+CAUGHT = "try: r.close()\n    except OSError: self.fail('cannot close')"
 FIRES = {
+    "an error now ignored": (CAUGHT, "try: r.close()\n    except OSError: pass", "high"),
+    "an error now suppressed": (CAUGHT, "with suppress(OSError): r.close()", "high"),
     "dropped": (BOTH, "assert r.code == 200", "medium"),
     "half of an and": ("assert r.ok and r.body", "assert r.ok", "medium"),
     "all dropped": (BOTH, "print(r)", "high"),
@@ -26,6 +29,12 @@ FIRES = {
     ),
 }
 QUIET = {
+    "an error now left to fail the test": (CAUGHT, "r.close()"),
+    "an error in a group": ("with raises(KeyError): r.get()", "with pytest.RaisesGroup(KeyError): r.get()"),
+    "a warning by its shorthand": (
+        "with warns(DeprecationWarning): r()",
+        "with pytest.deprecated_call(): r()",
+    ),
     "stricter": ("assert r", "assert r == 3"),
     "higher bound": ("assert r > 5", "assert r > 10"),
     "floats": ("assert r == 1.5", "assert r == approx(1.5)"),

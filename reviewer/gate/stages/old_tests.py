@@ -128,7 +128,7 @@ def _failed_assertion(failure: Result, run: GateRun) -> str | None:
     if failure.line > len(lines):
         return None
     line = lines[failure.line - 1].strip()
-    return line if re.search(r"assert|raises|expect\(", line) else None
+    return line if re.search(r"assert|[rR]aises|expect\(", line) else None
 
 
 STAGE = Stage(

@@ -98,6 +98,13 @@ def test_a_matchers_other_name_is_no_weaker(findings):
     assert findings("test-weakened", {"a.test.js": old}, {"a.test.js": new}) == []
 
 
+@pytest.mark.parametrize(("body", "expected"), [("save()", ""), ("try { save() } catch {}", "high")])
+def test_an_error_that_is_no_longer_caught_still_fails_the_test(findings, body, expected):
+    old = "it('saves', () => { try { save() } catch { assert.fail('not saved') } })\n"
+    new = f"it('saves', () => {{ {body} }})\n"
+    assert severities(findings("test-weakened", {"a.test.js": old}, {"a.test.js": new})) == expected
+
+
 @pytest.mark.parametrize(("digits", "expected"), [(1, "medium"), (6, "")])
 def test_only_a_wider_tolerance_is_weaker(findings, digits, expected):
     test = "test('pi', () => {{ expect(pi()).toBeCloseTo(3.1416, {}) }})\n".format

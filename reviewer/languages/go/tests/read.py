@@ -99,6 +99,7 @@ class GoTest:
     marks: frozenset[str] = frozenset()
     mocks: tuple[Mock, ...] = ()
     focus = None
+    catches_errors = False
 
     def __init__(self, node: Node, names: Names, parent: "GoTest | None" = None) -> None:
         self.node = node

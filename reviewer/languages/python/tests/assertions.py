@@ -13,6 +13,8 @@ from reviewer.model.test_records import Assertion, Guard
 def assertions_in(function: ast.AST) -> list[Assertion]:
     guards = _guards(function)
     assigned = [(names_in(node.targets[0]), node.value) for node in assignments_in(function)]
+    handlers = [node for node in nodes_in(function) if isinstance(node, ast.ExceptHandler)]
+    in_handlers = {condition.node for condition in conditions_in(*handlers)}
     assertions = []
     for condition in conditions_in(function):
         node = condition.node
@@ -27,6 +29,7 @@ def assertions_in(function: ast.AST) -> list[Assertion]:
             mentions=mentions_in(condition.test),
             sources=mentions_in(*sources),
             guard=guards.get(node),
+            restates_error=node in in_handlers and _fails_outright(condition),
         )
         assertions.append(assertion)
     return assertions
@@ -73,7 +76,7 @@ def _does_nothing(statement: ast.stmt) -> bool:
 
 
 def _fails_outright(condition: Condition) -> bool:
-    """Whether the `if` around it is the real assertion."""
+    """Whether the `if` or `except` around it is the real assertion."""
     return isinstance(condition.test, ast.Constant) or last_name(condition.test) == "fail"
 
 

@@ -10,7 +10,10 @@ from reviewer.languages.python.tests.syntax import is_literal
 
 _Operator = type[ast.cmpop]
 
-_ASSERTING = re.compile(r"_?(assert|verify_|check_|expect_)|(raises|warns|fail|(no_)?(fn|re_)match_lines?)$")
+_ASSERTING = re.compile(
+    r"_?(assert|verify_|check_|expect_)"
+    r"|(raises|Raises(Group|Exc)|warns|deprecated_call|fail|(no_)?(fn|re_)match_lines?)$"
+)
 _EQUAL = re.compile(r"(List|Dict|Set|Tuple|MultiLine|Sequence)Equal|Equals")
 _UNITTEST_OPERATORS: dict[str, _Operator] = {
     "Equal": ast.Eq,

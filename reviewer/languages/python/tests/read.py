@@ -159,6 +159,11 @@ class _Definition:
         return sum(last_name(error) == "AssertionError" for error in errors)
 
     @cached_property
+    def catches_errors(self) -> bool:
+        nodes = nodes_in(self._node)
+        return any(isinstance(node, ast.ExceptHandler) or last_name(node) == "suppress" for node in nodes)
+
+    @cached_property
     def steps(self) -> Counter[str]:
         asserting = set()
         for condition in conditions_in(self._node):
@@ -171,7 +176,9 @@ class _Definition:
         names: set[str] = set()
         for statement in self._node.body:
             names.update(map(last_name, calls_in(statement)))
-        return frozenset(name for name in names if not name.startswith(("assert", "raises", "warns")))
+        return frozenset(
+            name for name in names if not name.startswith(("assert", "raises", "Raises", "warns"))
+        )
 
     @cached_property
     def marks(self) -> frozenset[str]:

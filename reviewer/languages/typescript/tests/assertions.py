@@ -61,7 +61,14 @@ def _assertion_of(chain: Chain, guard: Guard | None) -> Assertion:
         function=names[0],
         mentions=mentions_in(whole),
         guard=guard,
+        restates_error=names[-1] == "fail" and _is_in_handler(whole),
     )
+
+
+def _is_in_handler(node: Node) -> bool:
+    while node.parent and node.type != "catch_clause":
+        node = node.parent
+    return node.type == "catch_clause"
 
 
 def mentions_in(root: Node) -> Mentions:

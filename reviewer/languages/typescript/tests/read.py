@@ -144,6 +144,11 @@ class _Code:
         return count
 
     @cached_property
+    def catches_errors(self) -> bool:
+        has_clause = any(node.type == "catch_clause" for node in trees.nodes_in(self.node))
+        return has_clause or "catch" in self.calls
+
+    @cached_property
     def steps(self) -> Counter[str]:
         steps = [statement for statement in self.statements if not any(asserting_chains(statement))]
         return Counter(nodes.key_of(step) for step in steps if nodes.last_name(step) not in _OUTPUT)
