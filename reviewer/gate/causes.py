@@ -7,6 +7,8 @@ from reviewer.runners.record import Result
 # Addresses, hashes, numbered temporary folders, line numbers and xdist's workers.
 _VARIES = re.compile(r"0x[0-9a-f]+|\b[0-9a-f]{7,}\b|(?<=[/\\])[a-z]+-\d+|(?<=\w):\d+|line \d+|\bgw\d+")
 _ASSERTION = "AssertionError"
+# The last two are how jest and `pytest.raises` start.
+_UNMET_EXPECTATIONS = (_ASSERTION, "Expected", "Failed")
 
 
 def steady_cause(failure: Result) -> str:
@@ -29,6 +31,10 @@ def fails_alike(head: Result, base: Result, head_again: Result | None, is_file_u
     if head_again is None or head_again.outcome != "failed":
         return False
     return steady_cause(head_again) != steady_cause(head)
+
+
+def is_unmet_expectation(failure: Result) -> bool:
+    return _kind(failure) in _UNMET_EXPECTATIONS
 
 
 def _kind(failure: Result) -> str:

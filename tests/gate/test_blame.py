@@ -36,6 +36,22 @@ def test_a_failure_of_the_base_is_followed_into_its_renamed_file(repo):
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("os.environ['SHOP_DATABASE']", "os.environ['SHOP_DATABASE']", "unconfirmed"),
+        ("os.environ['SHOP_DATABASE']", "{}['total']", "failed"),
+        ("assert False", "assert False", "failed"),
+    ],
+    ids=["same error", "other error", "assertions that read alike"],
+)
+def test_a_new_test_is_not_blamed_for_the_error_of_an_old_one(repo, old, new, status):
+    before = f"import os\ndef test_old(): {old}\n"
+    tests, _ = review(repo, {"test_db.py": f"{before}def test_new(): {new}\n"}, {"test_db.py": before})
+    assert (tests.status, tests.already_failing) == (status, ("test_db.py::test_old",))
+    assert any("`test_db.py::test_new`" in note for note in tests.notes) == (status == "unconfirmed")
+
+
+@pytest.mark.parametrize(
     "files",
     [
         {"test_0.py": "import app\ndef test_pollutes(): app.f = int"},

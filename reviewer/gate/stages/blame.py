@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from reviewer.gate.causes import fails_alike, steady_cause
+from reviewer.gate.causes import fails_alike, is_unmet_expectation, steady_cause
 from reviewer.gate.excuses import ALL_FAIL_ON_BASE, ASK_DOCTOR, name_or_count, without_failures
 from reviewer.gate.judge import failure_of, judge
 from reviewer.gate.on_base import find_on_base
@@ -72,6 +72,7 @@ def _blame_tests(run: GateRun) -> None:
     order_matters = len(flaky) < len(recovered)
     already_failing = _failing_on_base(lasting, again, order_matters, run)
     sharing_the_cause = _explain_common_error(already_failing, run)
+    sharing_the_cause += _new_tests_with_old_errors(already_failing, sharing_the_cause, run)
 
     outcome = without_failures(run.outcome, [*flaky, *already_failing, *sharing_the_cause], run.record)
     outcome = replace(outcome, flaky=(*outcome.flaky, *flaky), already_failing=tuple(already_failing))
@@ -194,6 +195,26 @@ def _explain_common_error(already_failing: list[str], run: GateRun) -> list[str]
     on_base = find_on_base(sharing, run)
     new = [test for test in sharing if test in collected and run.suite_change.is_new(collected[test])]
     return [test for test in sharing if test in new or test not in on_base.ids]
+
+
+def _new_tests_with_old_errors(already_failing: list[str], explained: list[str], run: GateRun) -> list[str]:
+    """Return the new tests that stop where old ones do, as at a service that is not running here."""
+    results = run.record.results
+    # Two assertions may read alike, such as `assert False`, and have nothing in common.
+    errors = {
+        steady_cause(results[test]) for test in already_failing if not is_unmet_expectation(results[test])
+    }
+    found = []
+    for test in run.outcome.failed:
+        case = run.record.collected.get(test)
+        if case is None or test in explained or test in already_failing:
+            continue
+        if run.suite_change.is_new(case) and steady_cause(results[test]) in errors:
+            found.append(test)
+    if found:
+        error = code(results[found[0]].cause, 200)
+        run.notes.append(f"An error that the base has too also stops {name_or_count(found)}: {error}.")
+    return found
 
 
 STAGE = Stage(
