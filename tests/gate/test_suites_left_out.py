@@ -10,6 +10,10 @@ ONLY_A = {"pytest.ini": "[pytest]\ntestpaths = test_a.py\n"}
 EDITED = {"app.py": RIGHT + "def g(): return 0\n"}
 
 
+def workflow(command):
+    return {".github/workflows/ci.yml": f"jobs:\n  test:\n    steps:\n      - run: {command}\n"}
+
+
 @pytest.fixture(autouse=True)
 def node(monkeypatch):
     monkeypatch.setenv("PATH", search_path())
@@ -38,13 +42,46 @@ def test_a_helper_that_is_named_like_a_test_is_no_such_file(repo):
         ({"Makefile": "test:\n\tpytest\n\tpytest -v extra\n"}, "unconfirmed"),
         ({"tox.ini": "[testenv]\ncommands = pytest --doctest-modules app.py\n"}, "unconfirmed"),
         ({"Makefile": "test:\n\tpip install pytest extra\n\tpytest --ignore extra test_a.py\n"}, "passed"),
+        ({"Makefile": "test: unit slow\nunit:\n\tpytest\nslow: unit\n\tpytest extra\n"}, "unconfirmed"),
+        ({"justfile": "test *args: slow\n  pytest {{args}}\nslow:\n  @pytest extra\n"}, "unconfirmed"),
+        ({"noxfile.py": "def tests(session):\n    session.run('pytest', 'extra')\n"}, "unconfirmed"),
+        ({"scripts/test": '#!/bin/sh\ncoverage run -m pytest extra "$@"\n'}, "unconfirmed"),
+        ({"Makefile": "test:\n\tbash ci/all.sh\n", "ci/all.sh": "py.test extra\n"}, "unconfirmed"),
+        ({"Makefile": "test:\n\tpython go.py\n", "go.py": "pytest.main(['extra'])\n"}, "unconfirmed"),
+        ({"Makefile": "test:\n\tpytest\n\tpython -m doctest README.md\n"}, "unconfirmed"),
+        ({"test.sh": "# pytest extra\necho Try pytest extra\npytest\n"}, "passed"),
+        (workflow("pytest extra"), "passed"),
     ],
-    ids=["folder", "doctests", "nothing more"],
+    ids=[
+        *("folder", "doctests", "nothing more", "prerequisite", "just", "nox", "script", "started script"),
+        *("pytest.main", "doctest module", "comment", "another job"),
+    ],
 )
 def test_a_further_call_in_the_projects_own_command_is_named(repo, own, status):
     review = whole_review(repo, EDITED, {**ONLY_A, "extra/test_extra.py": TEST, **own})
     assert review.tests.status == status
-    assert any("`pytest " in what for what, _ in not_done(review)) == (status == "unconfirmed")
+    assert any("the tests of `py" in what for what, _ in not_done(review)) == (status == "unconfirmed")
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"scripts/test.sh": 'pytest --doctest-modules "$@"\n'},
+        {"pytest.ini": "[pytest]\ntestpaths = lib\n", **workflow("pytest -v --doctest-modules lib/")},
+    ],
+    ids=["script", "workflow"],
+)
+def test_the_doctests_of_the_projects_own_command_run(repo, own):
+    source = 'def two():\n    """\n    >>> two()\n    2\n    """\n    return 2\n'
+    after = {"lib/two.py": source.replace("return 2", "return 3")}
+    before = {"lib/two.py": source, "lib/test_b.py": "def test_b(): pass\n", **own}
+    assert whole_review(repo, after, before).tests.failed == ("lib/two.py::two.two",)
+
+
+def test_a_warning_fails_if_the_projects_own_command_says_so(repo):
+    after = {"app.py": "import warnings\ndef f(): return warnings.warn('old') or 1\n"}
+    before = {"tox.ini": "[testenv]\ncommands = pytest -W error {posargs}\n"}
+    assert whole_review(repo, after, before).tests.failed == ("test_a.py::test_f",)
 
 
 def test_parameters_that_vanish_are_a_new_skip(repo):

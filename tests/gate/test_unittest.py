@@ -137,6 +137,19 @@ def test_every_folder_of_tests_runs_though_it_is_no_package(repo):
     assert review(repo, {}, files).tests.passed == 3
 
 
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"scripts/test": '#!/bin/sh\npython -m unittest checks.sums "$@"\n'},
+        {"noxfile.py": "def test(session):\n    session.run('python', '-m', 'unittest', 'checks.sums')\n"},
+    ],
+    ids=["script", "nox"],
+)
+def test_the_command_may_stand_in_a_script_or_a_session(repo, own):
+    before = {"checks/sums.py": SUMS, "test_no.py": SUMS, **own}
+    assert review(repo, before, BROKEN).tests.failed == ("checks/sums.py::Sums::test_sum",)
+
+
 def test_the_projects_own_discovery_decides_what_runs(repo):
     makefile = "test:\n\t$(PYTHON) -m unittest discover -f -s checks -p 'check_*.py'\n"
     before = {"Makefile": makefile, "checks/check_a.py": SUMS, "checks/check_b.py": SUMS, "test_no.py": SUMS}

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from reviewer.git.change import ChangedFile
 from reviewer.reading.reading import Reading
 from reviewer.runners.prepare import prepared
+from reviewer.runners.pytest.own_calls import OwnCalls
 from reviewer.runners.pytest.plugins import FIXTURE_NOT_FOUND, plugins_for
 from reviewer.runners.pytest.run import run_pytest
 from reviewer.runners.pytest.screening import screen_mutants
@@ -33,13 +34,14 @@ class Pytest(PythonRunner):
         """`left_out` are the projects inside `folder` that have a run of their own."""
         super().__init__("pytest", reading, folder, interpreter)
         self._left_out = left_out
+        self.own_calls = OwnCalls(reading.change.head, folder)
 
     def run_in(
         self, place: Workspace, interpreter: Interpreter, seconds: float, selection: Selection
     ) -> Record:
         if not interpreter.has_pytest:
             return Record(gap=f"pytest is not installed for this interpreter; install it, or {OTHER_WAYS}")
-        place = self._without_other_suites(place)
+        place = self._with_options(place)
         plugin = "reviewer_tracing_plugin" if tracing.VARIABLE in place.environ else None
         return run_pytest(place, interpreter, seconds, selection, plugin)
 
@@ -49,16 +51,16 @@ class Pytest(PythonRunner):
         assert self.interpreter, "mutants follow a run that passed"
         selection = Selection(dict.fromkeys(paths))
         with prepared(self.reading, commit, {}, self.interpreter, self.folder, seconds=seconds) as place:
-            place = confined(self._without_other_suites(place))
+            place = confined(self._with_options(place))
             return screen_mutants(place, self.interpreter, seconds, selection, screenings)
 
-    def _without_other_suites(self, place: Workspace) -> Workspace:
-        if not self._left_out:
-            return place
+    def _with_options(self, place: Workspace) -> Workspace:
         # Unlike `--ignore`, a pattern holds inside a folder that `testpaths` names.
         patterns = [glob.escape(str(place.checkout / folder)) for folder in self._left_out]
-        options = shlex.join(f"--ignore-glob={pattern}/*" for pattern in patterns)
-        return replace(place, environ={**place.environ, "PYTEST_ADDOPTS": options})
+        options = [*self.own_calls.options, *(f"--ignore-glob={pattern}/*" for pattern in patterns)]
+        if not options:
+            return place
+        return replace(place, environ={**place.environ, "PYTEST_ADDOPTS": shlex.join(options)})
 
     def is_installed(self) -> bool:
         return self.interpreter is not None and self.interpreter.has_pytest

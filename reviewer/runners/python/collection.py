@@ -18,6 +18,10 @@ class Collection:
         self.has_settings = settings is not None
         self._settings = settings or {}
 
+    @property
+    def testpaths(self) -> set[str]:
+        return set(map(normpath, self._words("testpaths")))
+
     def is_test_file(self, path: str) -> bool:
         if not path.endswith(".py"):
             return False

@@ -23,7 +23,7 @@ def find_suites(reading: Reading, options: RunnerOptions) -> list[Suite | Incomp
         suite = _suite(reading, options, folder)
         found.append(suite)
         if isinstance(suite.runner, Pytest):
-            found += calls_left_out(reading, folder, list(suite.covers))
+            found += calls_left_out(reading, suite.runner.own_calls, list(suite.covers))
     return found
 
 

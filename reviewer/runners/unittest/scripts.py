@@ -1,17 +1,25 @@
-"""The shell lines with which a project says that its tests run: tox's, make's, a task runner's, CI's."""
+"""The shell lines with which a project says that its tests run: tox's, make's, a script's, CI's."""
 
+import ast
 import configparser
 import posixpath
 import re
+import shlex
 import tomllib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import yaml
 
+from reviewer.languages.python.parse import parse_native
+from reviewer.model.unmeasurable import Unmeasurable
 from reviewer.runners.unittest.files import ProjectFiles
 
-_FILES = ("tox.ini", "tox.toml", "Makefile", "pyproject.toml")
+_FILES = ("tox.ini", "tox.toml", "Makefile", "pyproject.toml", "noxfile.py", "justfile", "Justfile")
+_TEST_SCRIPT = re.compile(r"((scripts?|bin|tools)/)?(run[-_]?)?tests?(\.sh)?")
+_STARTED_FILE = re.compile(r"(?:^|&&|;|\b(?:sh|bash|run|python[\d.]*)\s)\s*(?=([\w./-]+))", re.MULTILINE)
+_SHELL_START = re.compile(r"#!.*sh\b")
+_ALL_ARGUMENTS = re.compile(r"""\s"?\$\{?[@*]\}?"?""")
 _TEST_TASKS = ("test", "tests", "check")
 _TASK_TABLES = (
     "hatch.envs.default.scripts",
@@ -41,17 +49,29 @@ class Script(NamedTuple):
 
 
 def may_hold_scripts(path: str) -> bool:
-    return posixpath.basename(path) in _FILES or path.startswith(".github/workflows/")
+    name = posixpath.basename(path)
+    if name in _FILES or name.endswith(".sh") or _TEST_SCRIPT.fullmatch(name):
+        return True
+    return path.startswith(".github/workflows/")
 
 
 def ways_to_test(files: ProjectFiles) -> Iterator[list[Script]]:
     """Yield each way that the project gives, as its steps. The likeliest comes first."""
     yield from ways_to_test_locally(files)
+    yield from ways_to_test_in_ci(files)
+
+
+def ways_to_test_in_ci(files: ProjectFiles) -> Iterator[list[Script]]:
     for workflow in files.workflows:
         yield from _jobs(workflow, files.folder)
 
 
 def ways_to_test_locally(files: ProjectFiles) -> Iterator[list[Script]]:
+    for scripts in _local_ways(files):
+        yield [*scripts, *_started_files(scripts, files)]
+
+
+def _local_ways(files: ProjectFiles) -> Iterator[list[Script]]:
     pyproject = _toml(files.text("pyproject.toml"))
     yield _tox_ini(files.text("tox.ini") or _at(pyproject, "tool.tox.legacy_tox_ini") or "")
     yield _tox_toml(_toml(files.text("tox.toml")) or _at(pyproject, "tool.tox"))
@@ -59,6 +79,22 @@ def ways_to_test_locally(files: ProjectFiles) -> Iterator[list[Script]]:
         yield _make_target(files.text("Makefile"), task)
         for table in _TASK_TABLES:
             yield _task(_at(pyproject, f"tool.{table}.{task}"))
+        yield _just_recipe(files.text("justfile") or files.text("Justfile"), task)
+        yield _nox_session(files.text("noxfile.py"), task)
+    for path in filter(_TEST_SCRIPT.fullmatch, files.paths):
+        yield [Script(f"./{path}", {})]
+
+
+def _started_files(scripts: list[Script], files: ProjectFiles) -> Iterator[Script]:
+    """Yield the lines of the project's shell scripts that these start, and its calls of `pytest.main`."""
+    for script in scripts:
+        for name in _STARTED_FILE.findall(script.lines):
+            path = posixpath.normpath(posixpath.join(script.folder, name))
+            text = files.text(path) if path in files.paths else ""
+            if path.endswith(".py"):
+                yield script._replace(lines=_commands_in_python(_parsed(text)))
+            elif path.endswith(".sh") or _SHELL_START.match(text):
+                yield script._replace(lines=_ALL_ARGUMENTS.sub("", text))
 
 
 def _tox_ini(text: str) -> list[Script]:
@@ -95,14 +131,70 @@ def _without_tox_placeholders(text: str) -> str:
 
 def _make_target(makefile: str, target: str) -> list[Script]:
     makefile = makefile.replace("\\\n", " ")
-    rule = re.search(rf"^{target} *:(?!=).*\n((?:\t.*\n?|#.*\n|\n)*)", makefile, re.MULTILINE)
-    if rule is None:
-        return []
+    recipes = "\n".join(_recipes(makefile, target, set()))
     definitions = dict(_MAKE_DEFINITION.findall(makefile))
-    recipe = re.sub(r"(?<!\$)\$[({](\w+)[)}]", lambda name: definitions.get(name[1], ""), rule[1])
+    recipe = re.sub(r"(?<!\$)\$[({](\w+)[)}]", lambda name: definitions.get(name[1], ""), recipes)
     exported = _kept_variables("\n".join(re.findall(r"^export .*", makefile, re.MULTILINE)))
     # Each line has a shell of its own.
     return [Script(line.lstrip("\t@-"), exported) for line in recipe.replace("$$", "$").splitlines()]
+
+
+def _just_recipe(justfile: str, name: str) -> list[Script]:
+    recipes = "\n".join(_recipes(justfile.replace("\\\n", " "), name, set()))
+    # Parameters such as `*args` are mostly empty.
+    recipes = re.sub(r"\s\{\{\s*(args|flags)\s*\}\}", "", recipes, flags=re.IGNORECASE)
+    return [Script(line.lstrip("\t @-"), {}) for line in recipes.splitlines()]
+
+
+def _recipes(text: str, target: str, seen: set[str]) -> Iterator[str]:
+    """Yield the recipes that make or just runs for a target: those of its prerequisites, then its own."""
+    pattern = rf"^@?{re.escape(target)}(?: [^:\n]*)?:(?!=)([^#\n]*).*\n?((?:[ \t].*\n?|#.*\n|\n)*)"
+    rule = re.search(pattern, text, re.MULTILINE)
+    if rule is None or target in seen:
+        return
+    seen.add(target)
+    for prerequisite in rule[1].split():
+        yield from _recipes(text, prerequisite, seen)
+    yield rule[2]
+
+
+def _nox_session(noxfile: str, name: str) -> list[Script]:
+    sessions = [node for node in _parsed(noxfile).body if isinstance(node, ast.FunctionDef)]
+    return [Script(_commands_in_python(session), {}) for session in sessions if session.name == name]
+
+
+def _commands_in_python(tree: ast.AST) -> str:
+    """Return the calls of `session.run` and `pytest.main` as shell lines."""
+    lines = []
+    for call in ast.walk(tree):
+        if not isinstance(call, ast.Call):
+            continue
+        function = ast.unparse(call.func)
+        if function == "session.run":
+            lines.append(_shell_words(call.args))
+        elif function == "pytest.main":
+            lines.append(f"pytest {_shell_words(call.args)}")
+    return "\n".join(lines)
+
+
+def _shell_words(arguments: list[ast.expr]) -> str:
+    words = []
+    for argument in arguments:
+        if isinstance(argument, ast.Constant):
+            words.append(shlex.quote(str(argument.value)))
+        elif isinstance(argument, ast.List | ast.Tuple):
+            words.append(_shell_words(argument.elts))
+        elif ast.unparse(argument) != "*session.posargs":
+            # As with a shell's variable, only running the file would tell the value.
+            words.append("$UNKNOWN")
+    return " ".join(words)
+
+
+def _parsed(source: str) -> ast.Module:
+    try:
+        return parse_native(source)
+    except Unmeasurable:
+        return ast.Module([], [])
 
 
 def _task(task: Any) -> list[Script]:
