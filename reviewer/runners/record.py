@@ -107,6 +107,8 @@ class Record:
     setup_failure: Result | None = None
     # Whether nothing is known but the exit code. A failure then stands under the command's name.
     exit_code_only: bool = False
+    # The ids that steps with only an exit code would have had, had they failed. They count as no tests.
+    passed_steps: list[str] = field(default_factory=list)
     traced: list[Traced] = field(default_factory=list)
     test_traces: dict[str, TestTrace] = field(default_factory=dict)
     # The files of which `traced` cannot be trusted, each with the reason.

@@ -87,6 +87,17 @@ def test_any_other_script_is_judged_by_its_exit_code(repo, code, status):
     assert repo.change(before, {"sum.cjs": code}).review().tests.status == status
 
 
+def test_a_step_that_passes_the_second_time_is_flaky(repo, tmp_path):
+    mark = json.dumps(str(tmp_path / "ran"))
+    once = (
+        f"const fs = require('fs')\nif (!fs.existsSync({mark})) {{ fs.mkdirSync({mark}); process.exit(1) }}\n"
+    )
+    before = project("node check.cjs") | {"check.cjs": once}
+    tests = repo.change(before, {"sum.cjs": SUM + "\n"}).review().tests
+    assert (tests.status, tests.exit_code_only) == ("passed", True)
+    assert tests.flaky == ("package.json::node check.cjs",)
+
+
 def test_todo_and_skip_are_no_failures(repo):
     later = "test('later', { todo: true }, () => assert.fail())\ntest('never', { skip: true }, () => {})\n"
     tests = repo.change(project(), {"sum.test.js": NODE_TEST + later}).review().tests

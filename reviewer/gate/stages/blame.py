@@ -63,11 +63,13 @@ def _blame_tests(run: GateRun) -> None:
     again = _run_again(run)
     recovered = [test for test in run.outcome.failed if again.outcome_of(test) == "passed"]
     if _runs_only_whole(run):
+        recovered += [step for step in run.outcome.failed if step in again.passed_steps]
         in_order = again
+        flaky = recovered
         _add_failures_beyond_first_run(again, run)
     else:
         in_order = _run_in_order(recovered, run)
-    flaky = [test for test in recovered if in_order.outcome_of(test) == "passed"]
+        flaky = [test for test in recovered if in_order.outcome_of(test) == "passed"]
     lasting = [test for test in run.outcome.failed if test not in flaky]
     order_matters = len(flaky) < len(recovered)
     already_failing = _failing_on_base(lasting, again, order_matters, run)
@@ -82,7 +84,9 @@ def _blame_tests(run: GateRun) -> None:
         # The failure may have kept a later step of the command from running.
         second = judge(again)
         doubt = again.gap or second.reason
-        if doubt:
+        if second.exit_code_only and second.status == "passed":
+            outcome = replace(second, flaky=outcome.flaky)
+        elif doubt:
             outcome = replace(outcome, status="unconfirmed", reason=doubt)
     run.outcome = outcome
 

@@ -100,6 +100,8 @@ def _run_command(step: Step, record: Record, place: Workspace, seconds: float) -
         record.running = _id_of(step)
     elif ended.exit_code:
         _add_failed_step(step, ended, record, place)
+    else:
+        record.passed_steps.append(_id_of(step))
     return ended
 
 
