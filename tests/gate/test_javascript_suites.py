@@ -98,6 +98,31 @@ def test_a_step_that_passes_the_second_time_is_flaky(repo, tmp_path):
     assert tests.flaky == ("package.json::node check.cjs",)
 
 
+def tap_project(*tests):
+    """Node prints TAP for a file that it runs as a plain script."""
+    many = "for (let n = 0; n < 200; n++) test(`is fine ${n}`, () => {})\n"
+    return project("node --test-reporter=tap all.cjs") | {"all.cjs": HEADER + "".join(tests) + many}
+
+
+ADDS = "test('adds', () => assert.equal(require('./sum.cjs')(1, 2), 3))\n"
+
+
+def test_a_failed_step_names_its_first_failed_test(repo):
+    before = tap_project("test('says Error: not found', () => {})\n", ADDS)
+    (failure,) = repo.change(before, {"sum.cjs": BROKEN}).review().tests.failures
+    assert failure.message.startswith("adds")
+
+
+def test_a_test_that_is_added_to_a_failing_step_is_not_blamed(repo):
+    before = tap_project(ADDS) | {"sum.cjs": BROKEN}
+    after = {"all.cjs": tap_project("test('is new', () => {})\n", ADDS)["all.cjs"]}
+    # It then ends with the counts, as tape does.
+    before["package.json"] = package("node --test-reporter=tap all.cjs | grep -vE '^# (canc|skip|todo|dura)'")
+    tests = repo.change(before, after).review().tests
+    assert (tests.status, len(tests.already_failing)) == ("unconfirmed", 1)
+    assert tests.notes[0].startswith("The base fails too, with `adds")
+
+
 def test_todo_and_skip_are_no_failures(repo):
     later = "test('later', { todo: true }, () => assert.fail())\ntest('never', { skip: true }, () => {})\n"
     tests = repo.change(project(), {"sum.test.js": NODE_TEST + later}).review().tests

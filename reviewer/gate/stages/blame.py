@@ -194,7 +194,13 @@ def _explain_common_error(already_failing: list[str], run: GateRun) -> list[str]
     common, times = causes.most_common(1)[0]
     sharing = [test for test in run.outcome.failed if steady_cause(results[test]) == common]
     error = code(results[sharing[0]].cause, 200)
-    run.notes.append(f"Most tests fail on the base too, {count(times, 'test')} with {error}. {ASK_DOCTOR}")
+    if len(already_failing) == 1:
+        # It may be a whole step, in which most tests pass.
+        run.notes.append(f"The base fails too, with {error}. {ASK_DOCTOR}")
+    else:
+        run.notes.append(
+            f"Most tests fail on the base too, {count(times, 'test')} with {error}. {ASK_DOCTOR}"
+        )
     collected = run.record.collected
     on_base = find_on_base(sharing, run)
     new = [test for test in sharing if test in collected and run.suite_change.is_new(collected[test])]

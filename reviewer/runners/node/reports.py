@@ -12,6 +12,12 @@ from reviewer.runners.workspace import Workspace
 _OUTCOMES: dict[str, Outcome] = {"passed": "passed", "failed": "failed"}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ERROR_LINE = re.compile(r"^\w*Error\b.*:|\berror\b.*:|Cannot find|not found")
+# How TAP, ava, uvu, and mocha or jasmine name a failed test. Its number and its time vary.
+_FAILED_TEST = re.compile(
+    r"(?:not ok \d+(?: -)?|✘ \[fail\]:|FAIL|\d+\))\s+(.+?)(?: # time=.*| \([\d.]+ ?m?s\))?"
+)
+_PASSED_TEST = re.compile(r"[✔✓√] |ok \d+|not ok .* # (?i:todo)")
+_THROWN = re.compile(r"(Uncaught )?\w*Error\b.*:")
 _MAX_MESSAGE = 2000
 
 
@@ -101,13 +107,35 @@ def add_node_events(events: Sequence[Event], record: Record, place: Workspace) -
     return any(event.type == "end" for event in events)
 
 
+def first_failed_test(output: str) -> str | None:
+    """Return the first test that an unknown runner prints as failed, with what it threw.
+
+    A runner's last lines are totals, which tell nothing and differ from the base's once a test is added.
+    """
+    lines = _lines_of(output)
+    for number, line in enumerate(lines):
+        failed = _FAILED_TEST.fullmatch(line)
+        if failed is None:
+            continue
+        rest = lines[number + 1 :]
+        thrown = next(filter(_THROWN.match, rest), None)
+        return (f"{failed[1]}: {thrown}" if thrown else failed[1])[:_MAX_MESSAGE]
+    return None
+
+
 def error_in(output: str) -> str:
     """Return a program's output from the line that names an error, or else its last lines."""
-    lines = [line.strip() for line in _COLOUR.sub("", output).splitlines() if line.strip()]
+    lines = _lines_of(output)
     for number, line in enumerate(lines):
         if _ERROR_LINE.search(line):
             return "\n".join(lines[number:])[:_MAX_MESSAGE]
     return " ".join(lines[-3:])[:_MAX_MESSAGE] or "no output"
+
+
+def _lines_of(output: str) -> list[str]:
+    """Leave out the tests that passed, whose titles may read like errors."""
+    lines = [line.strip() for line in _COLOUR.sub("", output).splitlines()]
+    return [line for line in lines if line and not _PASSED_TEST.match(line)]
 
 
 def _is_plain_script(file: Path) -> bool:

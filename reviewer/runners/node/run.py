@@ -43,6 +43,7 @@ _REPLACED_FLAG = re.compile(
 _UNHANDLED = re.compile(r"^\s*Errors\s+\d+ errors?$", re.MULTILINE)
 _COULD_NOT_START = (126, 127)
 _MAX_SELECTED_FILES = 200
+_MAX_OUTPUT_READ = 4 * 2**20
 
 
 def run_project(
@@ -140,8 +141,16 @@ def _add_failed_step(step: Step, ended: Ended, record: Record, place: Workspace)
     error = reports.error_in(place.relative(ended.output_tail))
     if ended.exit_code in _COULD_NOT_START:
         record.gap = f"{code(step.command)} could not start ({code(error)}); {_how_to_install(step)}"
-    else:
-        record.add(_id_of(step), Result("failed", error))
+        return
+    if step.runner is None:
+        error = reports.first_failed_test(_early_output(place)) or error
+    record.add(_id_of(step), Result("failed", error))
+
+
+def _early_output(place: Workspace) -> str:
+    """Return what the last command printed. A failure may stand long before the end."""
+    with place.log.open("rb") as log:
+        return place.relative(log.read(_MAX_OUTPUT_READ).decode(errors="replace"))
 
 
 def _id_of(step: Step) -> str:
