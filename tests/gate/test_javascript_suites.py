@@ -46,7 +46,13 @@ def test_both_steps_of_a_script_run(repo):
 
 @pytest.mark.parametrize(
     "script",
-    ["npm run t:a && npm run t:b", "run-s t:*", "pnpm t:a && yarn t:b", "cross-env A='b c' npm run -s t:b"],
+    [
+        "npm run t:a && npm run t:b",
+        "run-s t:*",
+        "pnpm t:a && yarn t:b",
+        "cross-env A='b c' npm run -s t:b",
+        "pnpm run /^t:/",
+    ],
 )
 def test_scripts_that_a_script_calls_run(repo, script):
     before = project(script, {"t:a": "node --check sum.cjs", "t:b": "node --test --test-reporter=spec"})

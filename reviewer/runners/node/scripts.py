@@ -26,6 +26,8 @@ _EXECUTES = re.compile(
     r"(?:npx|bunx|(?:npm|pnpm|yarn) exec)\s+(?:(?:--no-install|--no|--yes|-y|--)\s+)*(?=\w)"
 )
 _RUNS_SEVERAL = ("run-s", "run-p", "npm-run-all", "npm-run-all2")
+# pnpm takes a regular expression for a script's name. Mostly that is a prefix, as in `/^test:/`.
+_SCRIPTS_PREFIX = re.compile(r"/\^([\w:-]+)(?:\.[*+])?/")
 _TASK_RUNNERS = ("turbo", "lerna", "nx")
 _ALL_MEMBERS = {"--workspaces", "-ws", "--ws", "-r", "--recursive", "workspaces"}
 _SOME_MEMBERS = {"--workspace", "-w", "workspace", "--filter", "-F", "--prefix", "--cwd", "-C", "--dir"}
@@ -145,6 +147,9 @@ class Script:
                 positional.append(word)
         if not positional:
             return None
+        prefix = _SCRIPTS_PREFIX.fullmatch(positional[0])
+        if prefix and not (is_for_all or chosen):
+            return self._calls_by_pattern(folder, [f"{prefix[1]}**"])
         script = "test" if positional[0] == "t" else positional[0]
         targets = self._packages.members(folder) if is_for_all else [folder]
         if chosen:
