@@ -66,16 +66,18 @@ def test_a_further_call_in_the_projects_own_command_is_named(repo, own, status):
 @pytest.mark.parametrize(
     "own",
     [
-        {"scripts/test.sh": 'pytest --doctest-modules "$@"\n'},
+        {"scripts/test.sh": 'pytest --doctest-modules --tb short "$@"\n'},
         {"pytest.ini": "[pytest]\ntestpaths = lib\n", **workflow("pytest -v --doctest-modules lib/")},
+        {"release.py": "raise ValueError\n", **workflow("pytest --doctest-modules lib")},
     ],
-    ids=["script", "workflow"],
+    ids=["script", "workflow", "one folder of several"],
 )
 def test_the_doctests_of_the_projects_own_command_run(repo, own):
     source = 'def two():\n    """\n    >>> two()\n    2\n    """\n    return 2\n'
     after = {"lib/two.py": source.replace("return 2", "return 3")}
     before = {"lib/two.py": source, "lib/test_b.py": "def test_b(): pass\n", **own}
-    assert whole_review(repo, after, before).tests.failed == ("lib/two.py::two.two",)
+    tests = whole_review(repo, after, before).tests
+    assert (tests.failed, tests.already_failing) == (("lib/two.py::two.two",), ())
 
 
 def test_a_warning_fails_if_the_projects_own_command_says_so(repo):

@@ -26,6 +26,7 @@ _TAKES_A_VALUE = (*_TAKES_A_PATH, "--doctest-glob", "--doctest-report", "-W")
 _DOCTEST_FLAGS = ("--doctest-modules", "--doctest-glob")
 _CHOOSES_OR_CONFIGURES = re.compile(r"--(ignore|deselect|override-ini|pyargs|rootdir)|-[ckmop]")
 _NEEDS_A_SHELL = re.compile(r"[${`]")
+_MAX_IGNORED = 200
 
 
 class OwnCalls:
@@ -43,14 +44,14 @@ class OwnCalls:
         if len(self._local_calls) == 1:
             options += [argument for argument in self._local_calls[0] if argument.startswith("-W")]
         for call in self._calls:
-            if self._adds_doctests(call) and self._is_like_plain_pytest(call):
-                options += [argument for argument in call if argument.startswith("--doctest-")]
+            if self._adds_doctests(call):
+                options += self._doctest_options(call)
         return [option for option in dict.fromkeys(options) if not _NEEDS_A_SHELL.search(option)]
 
     def left_out(self) -> Iterator[tuple[list[str], str]]:
         """Yield each command whose tests a run misses, with the remedy."""
         for call in self._calls:
-            misses_doctests = self._adds_doctests(call) and not self._is_like_plain_pytest(call)
+            misses_doctests = self._adds_doctests(call) and not self._doctest_options(call)
             if misses_doctests or self._names_other_tests(call):
                 why = "plain `pytest` leaves those out; add them to its settings, or set `test_command`"
                 yield ["pytest", *call], why
@@ -85,20 +86,42 @@ class OwnCalls:
         flags = [argument.partition("=")[0] for argument in call]
         return any(flag in _DOCTEST_FLAGS and not self._collection.has_option(flag) for flag in flags)
 
-    def _is_like_plain_pytest(self, call: list[str]) -> bool:
-        """Whether it looks in the same places, with the same settings."""
+    def _doctest_options(self, call: list[str]) -> list[str]:
+        """Return the options with which plain pytest runs the call's doctests, if there are such."""
         if any(_CHOOSES_OR_CONFIGURES.match(argument) for argument in call):
-            return False
-        places = _places(call)
-        return not places or places == (self._collection.testpaths or {"."})
+            return []
+        options = [argument for argument in call if argument.startswith("--doctest-")]
+        places = self._places(call)
+        if not places or places == (self._collection.testpaths or {"."}):
+            return options
+        if any(option.startswith("--doctest-glob") for option in options):
+            return []
+        modules = [path for path in self._files.paths if path.endswith(".py")]
+        named = [path for path in modules if any(_lies_in(path, place) for place in places)]
+        if not named or not all(map(self._is_reached, named)):
+            return []
+        # pytest would import every other module too, such as a script or the manual's settings.
+        others = filter(self._is_reached, sorted(set(modules) - set(named)))
+        ignored = [f"--ignore={path}" for path in others if not self._collection.is_test_file(path)]
+        return [*options, *ignored] if len(ignored) <= _MAX_IGNORED else []
 
     def _names_other_tests(self, call: list[str]) -> bool:
-        for place in _places(call):
-            named = [path for path in self._files.test_files if path == place or path.startswith(f"{place}/")]
-            paths = [normpath(join(self._files.folder, path)) for path in named]
-            if paths and not any(map(self._collection.reaches, paths)):
+        for place in self._places(call):
+            named = [path for path in self._files.test_files if _lies_in(path, place)]
+            if named and not any(map(self._is_reached, named)):
                 return True
         return False
+
+    def _places(self, call: list[str]) -> set[str]:
+        """Return the arguments that are paths, or may be. Any other word is an option's value."""
+        places = set()
+        for word in (normpath(argument) for argument in call if not argument.startswith("-")):
+            if _NEEDS_A_SHELL.search(word) or any(_lies_in(path, word) for path in self._files.paths):
+                places.add(word)
+        return places
+
+    def _is_reached(self, path: str) -> bool:
+        return self._collection.reaches(normpath(join(self._files.folder, path)))
 
 
 def calls_left_out(reading: Reading, own: OwnCalls, paths: list[str]) -> list[Incomplete]:
@@ -140,5 +163,5 @@ def _arguments(text: str) -> list[str]:
     return arguments
 
 
-def _places(call: list[str]) -> set[str]:
-    return {normpath(argument) for argument in call if not argument.startswith("-")}
+def _lies_in(path: str, place: str) -> bool:
+    return place in (".", path) or path.startswith(f"{place}/")
