@@ -46,7 +46,13 @@ def test_both_steps_of_a_script_run(repo):
 
 @pytest.mark.parametrize(
     "script",
-    ["npm run t:a && npm run t:b", "run-s t:*", "pnpm t:a && yarn t:b", "cross-env A='b c' npm run -s t:b"],
+    [
+        "npm run t:a && npm run t:b",
+        "run-s t:*",
+        "pnpm t:a && yarn t:b",
+        "cross-env A='b c' npm run -s t:b",
+        "pnpm run /^t:/",
+    ],
 )
 def test_scripts_that_a_script_calls_run(repo, script):
     before = project(script, {"t:a": "node --check sum.cjs", "t:b": "node --test --test-reporter=spec"})
@@ -85,6 +91,42 @@ def test_a_step_that_says_nothing_of_the_change(repo, script, reason):
 def test_any_other_script_is_judged_by_its_exit_code(repo, code, status):
     before = project("node check.cjs") | {"check.cjs": CHECK} | PYTEST
     assert repo.change(before, {"sum.cjs": code}).review().tests.status == status
+
+
+def test_a_step_that_passes_the_second_time_is_flaky(repo, tmp_path):
+    mark = json.dumps(str(tmp_path / "ran"))
+    once = (
+        f"const fs = require('fs')\nif (!fs.existsSync({mark})) {{ fs.mkdirSync({mark}); process.exit(1) }}\n"
+    )
+    before = project("node check.cjs") | {"check.cjs": once}
+    tests = repo.change(before, {"sum.cjs": SUM + "\n"}).review().tests
+    assert (tests.status, tests.exit_code_only) == ("passed", True)
+    assert tests.flaky == ("package.json::node check.cjs",)
+
+
+def tap_project(*tests):
+    """Node prints TAP for a file that it runs as a plain script."""
+    many = "for (let n = 0; n < 200; n++) test(`is fine ${n}`, () => {})\n"
+    return project("node --test-reporter=tap all.cjs") | {"all.cjs": HEADER + "".join(tests) + many}
+
+
+ADDS = "test('adds', () => assert.equal(require('./sum.cjs')(1, 2), 3))\n"
+
+
+def test_a_failed_step_names_its_first_failed_test(repo):
+    before = tap_project("test('says Error: not found', () => {})\n", ADDS)
+    (failure,) = repo.change(before, {"sum.cjs": BROKEN}).review().tests.failures
+    assert failure.message.startswith("adds")
+
+
+def test_a_test_that_is_added_to_a_failing_step_is_not_blamed(repo):
+    before = tap_project(ADDS) | {"sum.cjs": BROKEN}
+    after = {"all.cjs": tap_project("test('is new', () => {})\n", ADDS)["all.cjs"]}
+    # It then ends with the counts, as tape does.
+    before["package.json"] = package("node --test-reporter=tap all.cjs | grep -vE '^# (canc|skip|todo|dura)'")
+    tests = repo.change(before, after).review().tests
+    assert (tests.status, len(tests.already_failing)) == ("unconfirmed", 1)
+    assert tests.notes[0].startswith("The base fails too, with `adds")
 
 
 def test_todo_and_skip_are_no_failures(repo):

@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from reviewer.gate.causes import fails_alike, steady_cause
+from reviewer.gate.causes import fails_alike, is_unmet_expectation, steady_cause
 from reviewer.gate.excuses import ALL_FAIL_ON_BASE, ASK_DOCTOR, name_or_count, without_failures
 from reviewer.gate.judge import failure_of, judge
 from reviewer.gate.on_base import find_on_base
@@ -63,15 +63,18 @@ def _blame_tests(run: GateRun) -> None:
     again = _run_again(run)
     recovered = [test for test in run.outcome.failed if again.outcome_of(test) == "passed"]
     if _runs_only_whole(run):
+        recovered += [step for step in run.outcome.failed if step in again.passed_steps]
         in_order = again
+        flaky = recovered
         _add_failures_beyond_first_run(again, run)
     else:
         in_order = _run_in_order(recovered, run)
-    flaky = [test for test in recovered if in_order.outcome_of(test) == "passed"]
+        flaky = [test for test in recovered if in_order.outcome_of(test) == "passed"]
     lasting = [test for test in run.outcome.failed if test not in flaky]
     order_matters = len(flaky) < len(recovered)
     already_failing = _failing_on_base(lasting, again, order_matters, run)
     sharing_the_cause = _explain_common_error(already_failing, run)
+    sharing_the_cause += _new_tests_with_old_errors(already_failing, sharing_the_cause, run)
 
     outcome = without_failures(run.outcome, [*flaky, *already_failing, *sharing_the_cause], run.record)
     outcome = replace(outcome, flaky=(*outcome.flaky, *flaky), already_failing=tuple(already_failing))
@@ -81,7 +84,9 @@ def _blame_tests(run: GateRun) -> None:
         # The failure may have kept a later step of the command from running.
         second = judge(again)
         doubt = again.gap or second.reason
-        if doubt:
+        if second.exit_code_only and second.status == "passed":
+            outcome = replace(second, flaky=outcome.flaky)
+        elif doubt:
             outcome = replace(outcome, status="unconfirmed", reason=doubt)
     run.outcome = outcome
 
@@ -189,11 +194,37 @@ def _explain_common_error(already_failing: list[str], run: GateRun) -> list[str]
     common, times = causes.most_common(1)[0]
     sharing = [test for test in run.outcome.failed if steady_cause(results[test]) == common]
     error = code(results[sharing[0]].cause, 200)
-    run.notes.append(f"Most tests fail on the base too, {count(times, 'test')} with {error}. {ASK_DOCTOR}")
+    if len(already_failing) == 1:
+        # It may be a whole step, in which most tests pass.
+        run.notes.append(f"The base fails too, with {error}. {ASK_DOCTOR}")
+    else:
+        run.notes.append(
+            f"Most tests fail on the base too, {count(times, 'test')} with {error}. {ASK_DOCTOR}"
+        )
     collected = run.record.collected
     on_base = find_on_base(sharing, run)
     new = [test for test in sharing if test in collected and run.suite_change.is_new(collected[test])]
     return [test for test in sharing if test in new or test not in on_base.ids]
+
+
+def _new_tests_with_old_errors(already_failing: list[str], explained: list[str], run: GateRun) -> list[str]:
+    """Return the new tests that stop where old ones do, as at a service that is not running here."""
+    results = run.record.results
+    # Two assertions may read alike, such as `assert False`, and have nothing in common.
+    errors = {
+        steady_cause(results[test]) for test in already_failing if not is_unmet_expectation(results[test])
+    }
+    found = []
+    for test in run.outcome.failed:
+        case = run.record.collected.get(test)
+        if case is None or test in explained or test in already_failing:
+            continue
+        if run.suite_change.is_new(case) and steady_cause(results[test]) in errors:
+            found.append(test)
+    if found:
+        error = code(results[found[0]].cause, 200)
+        run.notes.append(f"An error that the base has too also stops {name_or_count(found)}: {error}.")
+    return found
 
 
 STAGE = Stage(
