@@ -96,6 +96,10 @@ class Runner(Protocol):
         """Whether a test failed because a module, member or parameter does not exist."""
         return False
 
+    def missing_module(self, cause: str) -> str | None:
+        """Return the last name of the module that a test could not import, without an extension."""
+        return None
+
     def evidence(self, failure: Result) -> str:
         """Return the part of a failure's message that shows what differed."""
         return failure.cause

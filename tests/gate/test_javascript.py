@@ -107,6 +107,15 @@ def test_a_test_that_is_loosened_to_fit_broken_code_is_found(repo, runner):
     assert "`sum(1, 2)` was `3` on the base. Now it is `2`" in finding.message
 
 
+def test_a_moved_module_is_no_change_of_behaviour(repo, runner):
+    before = files(runner, scripts={"test": SCRIPTS[runner].removeprefix("node --check sum.cjs && ")})
+    after = {"sum.cjs": None, "add.cjs": SUM, "sum.test.js": TEST.replace("sum.cjs", "add.cjs")}
+    review = repo.change(before, after).review()
+    assert review.tests.status == "passed"
+    assert "old-test-fails" not in [finding.check for finding in review.findings]
+    assert "they import `sum.cjs`, which the change moves" in [entry.why for entry in review.incomplete]
+
+
 @pytest.mark.parametrize(("call", "needs_the_change"), [("sum(1)", True), ("sum(1, 0)", False)])
 def test_a_new_test_is_tried_on_the_base(repo, runner, call, needs_the_change):
     test = TEST + f"it('has a default', () => expect({call}).toBe(1))\n"

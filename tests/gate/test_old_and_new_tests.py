@@ -70,6 +70,37 @@ def test_an_updated_test_is_followed_into_its_renamed_file(repo):
 
 
 @pytest.mark.parametrize(
+    ("old_path", "test"),
+    [
+        ("shop/sums.py", "import shop.sums\ndef test_g(): assert shop.sums.g() == 1\n"),
+        ("shop/sums.py", "from shop import sums\ndef test_g(): assert sums.g() == 1\n"),
+        ("sums/core.py", "import sums.core\ndef test_g(): assert sums.core.g() == 1\n"),
+    ],
+    ids=["module", "module by name", "package"],
+)
+def test_a_moved_module_is_no_change_of_behaviour(repo, old_path, test):
+    module = "def g(): return 1\n"
+    before = {"shop/__init__.py": "", old_path: module, "test_b.py": test}
+    after = {
+        old_path: None,
+        old_path.replace("sums", "totals"): module,
+        "test_b.py": test.replace("sums", "totals"),
+    }
+    done = whole_review(repo, after, before)
+    assert "old-test-fails" not in [finding.check for finding in done.findings]
+    why = f"they import `{old_path}`, which the change moves"
+    assert not_done(done) == [("running the base's tests on the new code", why)]
+
+
+def test_a_name_that_is_lost_while_its_module_moves_is_still_reported(repo):
+    kept = RIGHT + "# A line that lets git see the rename.\n" * 5
+    before = {"app.py": kept + "def g(): return 1\n", "test_b.py": "from app import g\ndef test_g(): g()\n"}
+    after = {"app.py": None, "app/__init__.py": kept, "test_b.py": None}
+    _, (finding,) = review(repo, after, before)
+    assert "cannot import name 'g'" in finding.message
+
+
+@pytest.mark.parametrize(
     ("after", "message"),
     [
         ({**MORE_CODE, **marked("skip")}, "Change"),

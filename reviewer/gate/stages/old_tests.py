@@ -11,7 +11,7 @@ from reviewer.gate.run import GateRun
 from reviewer.gate.silenced import SilencedTests
 from reviewer.gate.stage import Stage, no_failures, trusted_run, whole_run
 from reviewer.model.hit import WHOLE_CHANGE, Hit
-from reviewer.prose import code
+from reviewer.prose import code, listing
 from reviewer.runners.record import Case, ChangedResult, Record, Result
 from reviewer.runners.runner import Ability, Selection
 
@@ -36,8 +36,13 @@ def _run_old_tests(run: GateRun) -> None:
     silenced = SilencedTests(old, run.record, suite)
     unmet_expectations = []
     missing_names = []
+    moved_modules = []
     for test, case, failure in _failures_that_the_base_lacks(old, reach, run):
-        if run.runner.is_missing_name(failure.cause):
+        moved = _moved_module(failure, run)
+        if moved:
+            # The test never reached the code, so it says nothing of behaviour.
+            moved_modules.append(code(moved))
+        elif run.runner.is_missing_name(failure.cause):
             # Where the change removes what a test used, it accounts for the test.
             missing_names.append((case, _hit(test, case, failure, None, run)))
         else:
@@ -45,6 +50,18 @@ def _run_old_tests(run: GateRun) -> None:
     # The first hit speaks for its group, and an unmet expectation says more than a name that is gone.
     run.hits += _with_one_reason_for_each_test(unmet_expectations)
     run.hits += _with_one_reason_for_each_test(missing_names)
+    if moved_modules:
+        run.not_done(_WHAT, f"they import {listing(sorted(set(moved_modules)))}, which the change moves")
+
+
+def _moved_module(failure: Result, run: GateRun) -> str | None:
+    """Return the old path of a moved file whose name, or whose folder's name, a test could not import."""
+    name = run.runner.missing_module(failure.cause)
+    for file in run.suite_change.code_files:
+        names = [part.partition(".")[0] for part in file.old_path.split("/")]
+        if file.old_path != file.path and name in names:
+            return file.old_path
+    return None
 
 
 def _failures_that_the_base_lacks(old: Record, reach: Reach, run: GateRun) -> list[tuple[str, Case, Result]]:

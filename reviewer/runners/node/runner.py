@@ -30,6 +30,9 @@ _MISSING_NAME = re.compile(
     r"is not a (function|constructor)|does not provide an export|has no exported member"
     r"|Named export .* not found|Cannot find module|Failed to (resolve import|load url)"
 )
+_MISSING_MODULE = re.compile(
+    r"""(?:Cannot find module|Failed to (?:resolve import|load url)) ['"]?([^'"\s]+)"""
+)
 _PYTHON_FILE = re.compile(
     r"(.*/)?(.*\.pyi?|pyproject\.toml|setup\.cfg|(tox|pytest)\.ini|(uv|poetry|pdm)\.lock|requirements.*\.txt)"
 )
@@ -100,6 +103,10 @@ class Node(Runner):
 
     def is_missing_name(self, cause: str) -> bool:
         return _MISSING_NAME.search(cause) is not None
+
+    def missing_module(self, cause: str) -> str | None:
+        missing = _MISSING_MODULE.search(cause)
+        return posixpath.basename(missing[1]).partition(".")[0] if missing else None
 
     def _install_remedy(self, cause: str) -> str | None:
         missing = _MISSING_PACKAGE.search(cause)

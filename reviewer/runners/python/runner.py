@@ -25,6 +25,7 @@ _MISSING_NAME = re.compile(
     r"|AttributeError: (?!'NoneType').* (has no|does not have the) attribute"
     r"|TypeError: .* unexpected keyword argument"
 )
+_MISSING_MODULE = re.compile(r"(?:No module named|cannot import name) '(?:\w+\.)*(\w+)'")
 
 
 class PythonRunner(Runner):
@@ -82,3 +83,7 @@ class PythonRunner(Runner):
 
     def is_missing_name(self, cause: str) -> bool:
         return _MISSING_NAME.match(cause) is not None
+
+    def missing_module(self, cause: str) -> str | None:
+        missing = _MISSING_MODULE.search(cause)
+        return missing[1] if missing else None
