@@ -4,10 +4,18 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+_CURRENT_FOLDER = re.compile(r"^(!?)\./")
+
 
 @cache
 def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    """A test for paths. A pattern that git would call invalid matches nothing, as in git."""
+    """A test for paths, from settings. There `./src` means `/src`, while in git it matches nothing."""
+    return git_matcher(tuple(_CURRENT_FOLDER.sub(r"\1/", pattern) for pattern in patterns))
+
+
+@cache
+def git_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test for paths, from git's own files. A pattern that git would call invalid matches nothing."""
     if not patterns:
         return lambda path: False
     from pathspec import GitIgnoreSpec

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from posixpath import basename
 
-from reviewer.globs import is_valid, matcher
+from reviewer.globs import git_matcher, is_valid
 from reviewer.limits import MAX_FILE_BYTES
 from reviewer.model.hit import WHOLE_CHANGE, Hit
 from reviewer.model.results import Incomplete, Severity
@@ -141,7 +141,7 @@ def _new_attributes(file: SourceFile, reading: Reading) -> Iterator[Hit]:
 
 def _code_matching(pattern: str, folder: str, reading: Reading) -> list[str]:
     """List the implementation and the tests under a folder that a pattern matches."""
-    matches = matcher((pattern,))
+    matches = git_matcher((pattern,))
     found = []
     for path in reading.once(head_paths):
         if not path.startswith(folder) or not matches(path.removeprefix(folder)):

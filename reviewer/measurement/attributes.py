@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from reviewer.git.snapshot import Snapshot
-from reviewer.globs import matcher
+from reviewer.globs import git_matcher
 
 _LINE = re.compile(r'\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*linguist-.*)')
 
@@ -28,7 +28,7 @@ class Attributes:
         for depth in range(len(steps)):
             folder = "/".join(steps[:depth])
             for rule in self._rules_in(folder):
-                if matcher((rule.pattern,))("/".join(steps[depth:])):
+                if git_matcher((rule.pattern,))("/".join(steps[depth:])):
                     marks[rule.attribute] = rule.is_set
         return marks
 

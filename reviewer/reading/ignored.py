@@ -3,7 +3,7 @@
 from posixpath import dirname, join, relpath
 
 from reviewer.git.snapshot import Snapshot
-from reviewer.globs import matcher
+from reviewer.globs import git_matcher
 from reviewer.reading.version import text_of
 
 
@@ -13,6 +13,6 @@ def is_ignored(commit: Snapshot, path: str) -> bool:
     while folder:
         folder = dirname(folder)
         patterns = text_of(commit.blob(join(folder, ".gitignore"))).splitlines()
-        if matcher(tuple(patterns))(relpath(path, folder or ".")):
+        if git_matcher(tuple(patterns))(relpath(path, folder or ".")):
             return True
     return False

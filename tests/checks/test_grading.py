@@ -17,6 +17,8 @@ IGNORE = "# reviewer: ignore[placeholder, undefined-name]"
         ('"off"', []),
         ('"low"', ["low"]),
         ('{"scripts/" = "off"}', []),
+        ('{"./scripts/" = "off"}', []),
+        ('{"./a.py" = "off"}', ["high"]),
         ('{"src/" = "off"}', ["high"]),
         ('{"*" = "off", "scripts/*.py" = "medium"}', ["medium"]),
     ],

@@ -86,6 +86,16 @@ def test_an_attribute_that_is_turned_off_beats_a_path_rule_and_a_header(repo):
     assert roles(repo) == {"kept.py": "implementation", "vendor/a.py": "implementation"}
 
 
+def test_a_glob_may_start_at_the_current_folder_in_settings_but_not_in_attributes(repo):
+    before = {
+        "reviewer.toml": 'roles.test = ["./qa/*.py", "!./qa/tool.py"]',
+        ".gitattributes": "./app.py linguist-generated",
+    }
+    others = dict.fromkeys(["qa/tool.py", "pkg/qa/a.py", "app.py"], "implementation")
+    expected = {"qa/a.py": "test", **others}
+    assert roles(repo.change(before, dict.fromkeys(expected, ""))) == expected
+
+
 def test_settings_beat_every_other_rule(repo):
     settings = '[tool.reviewer.roles]\nimplementation = ["pkg/test/"]\ntest = ["check_*.py"]\n'
     before = {"pyproject.toml": settings, ".gitattributes": "*.py linguist-generated"}
