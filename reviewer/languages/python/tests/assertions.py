@@ -2,7 +2,7 @@
 
 import ast
 
-from reviewer.languages.python.nodes import last_name, names_in, nodes_in, quoted
+from reviewer.languages.python.nodes import last_name, names_in, nodes_in, nodes_under, quoted
 from reviewer.languages.python.tests.conditions import Condition, conditions_in
 from reviewer.languages.python.tests.demands import demand_of
 from reviewer.languages.python.tests.results import results_read_by
@@ -14,7 +14,7 @@ def assertions_in(function: ast.AST) -> list[Assertion]:
     guards = _guards(function)
     assigned = [(names_in(node.targets[0]), node.value) for node in assignments_in(function)]
     handlers = [node for node in nodes_in(function) if isinstance(node, ast.ExceptHandler)]
-    in_handlers = {condition.node for condition in conditions_in(*handlers)}
+    in_handlers = set(nodes_under(handlers))
     assertions = []
     for condition in conditions_in(function):
         node = condition.node

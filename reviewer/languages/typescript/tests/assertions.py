@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviewer.languages.trees import line_of, nodes_in, text_of, tokens_at
+from reviewer.languages.trees import ancestors, line_of, nodes_in, text_of, tokens_at
 from reviewer.languages.typescript.literals import string_value
 from reviewer.languages.typescript.nodes import arguments, chain_from, key_of, shown
 from reviewer.languages.typescript.tests.demands import demand_of
@@ -66,9 +66,7 @@ def _assertion_of(chain: Chain, guard: Guard | None) -> Assertion:
 
 
 def _is_in_handler(node: Node) -> bool:
-    while node.parent and node.type != "catch_clause":
-        node = node.parent
-    return node.type == "catch_clause"
+    return any(ancestor.type == "catch_clause" for ancestor in ancestors(node))
 
 
 def mentions_in(root: Node) -> Mentions:
