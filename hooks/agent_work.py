@@ -81,16 +81,16 @@ def _settings_before(change: Change) -> Settings:
 
 
 def _change_since(start: Start | None, repository: Repository, work: Work) -> Change:
-    base = _base_for(start, repository, work)
-    if start and _goes_on_from(start, repository, work, base):
+    default = find_default_branch(repository)
+    base = _base_for(start, repository, work, default)
+    if start and _goes_on_from(start, repository, work, default, base):
         change = read_change(repository, start.commit, work.commit)
         return replace(change, uncommitted="working-copy", too_large=tuple(work.too_large))
     return change_with_work(repository, base, work, "working-copy")
 
 
-def _base_for(start: Start | None, repository: Repository, work: Work) -> str | None:
+def _base_for(start: Start | None, repository: Repository, work: Work, default: str | None) -> str | None:
     """Return the default branch, or its last commit before the agent's own, if those have reached it."""
-    default = find_default_branch(repository)
     if default is None or start is None or start.moves is None:
         return default
     own = commits_made_since(repository, start.moves)
@@ -101,7 +101,9 @@ def _base_for(start: Start | None, repository: Repository, work: Work) -> str | 
     return next((commit for commit in latest if commit not in own), default)
 
 
-def _goes_on_from(start: Start, repository: Repository, work: Work, base: str | None) -> bool:
+def _goes_on_from(
+    start: Start, repository: Repository, work: Work, default: str | None, base: str | None
+) -> bool:
     """After a switch of branch or a pull, what differs from the start is not all the agent's."""
     if repository.find_commit(start.commit) is None:
         return False
@@ -109,7 +111,7 @@ def _goes_on_from(start: Start, repository: Repository, work: Work, base: str | 
         return True
     if not repository.is_ancestor(start.head, work.commit):
         return False
-    if base is None or find_default_branch(repository) == repository.ask("symbolic-ref", "HEAD"):
+    if base is None or default == repository.ask("symbolic-ref", "HEAD"):
         return True
     shared = repository.ask("merge-base", base, work.commit)
     return shared is None or repository.is_ancestor(shared, start.head)
