@@ -57,6 +57,8 @@ def _run_old_tests(run: GateRun) -> None:
 def _moved_module(failure: Result, run: GateRun) -> str | None:
     """Return the old path of a moved file whose name, or whose folder's name, a test could not import."""
     name = run.runner.missing_module(failure.cause)
+    if name is None:
+        return None
     for file in run.suite_change.code_files:
         names = [part.partition(".")[0] for part in file.old_path.split("/")]
         if file.old_path != file.path and name in names:
